@@ -25,7 +25,7 @@ from rts.ai.commanders.army_queries import (
 )
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.enemy_model import Watcher
-from rts.ai.commanders.forces import Force, census, joined, odds, worth
+from rts.ai.commanders.forces import Force, census, joined, odds, pace, worth
 
 _LEASH = 18.0  # how far from home a soldier may chase
 _STRONGHOLD = 35.0  # the further that it would walk to a target that is not by the enemy's start
@@ -96,6 +96,7 @@ class Assault(Hunter, Watcher):
     turns_back: float = setting(0.5, "and those below which it turns back", most=1)
     least: float = setting(1200.0, "what a growing army has to be worth first")
     patience: float = setting(45.0, "seconds without growth after which it begins to settle for worse odds")
+    caution: float = setting(0.0, "the better odds that it wants if it could not get away, or has no detector", most=1)
     shuns_main: bool = setting(False, "it takes the enemy's other bases before the one at its start")
     lead: float = setting(0.0, "seconds of the enemy's training that it allows for as it sets out")
     allies: bool = setting(True, "it attacks with its allies, and answers their pings")
@@ -105,6 +106,7 @@ class Assault(Hunter, Watcher):
 
     chances: float = saved(0.0, "the odds at the last look")
     army: float = saved(0.0, "what the army was worth then")
+    risk: float = saved(0.0, "how much of its `caution` was called for")
     grew_at: float = saved(0.0)
     target: tuple[float, ...] = saved((), "where the squad that is out was last sent")
     failures: list[tuple[float, float, float]] = saved([], "where an attack was given up, and when")
@@ -129,6 +131,7 @@ class Assault(Hunter, Watcher):
             self.grew_at = me.time
         self.army = army
         self.chances = self._odds(me, ours) if ours else 0.0
+        self.risk = self._risk(me, ours) if ours and self.caution else 0.0
         self.has_news = bool(self.target or self._resolve(me))
 
     def get_weight(self, me: View) -> float:
@@ -192,6 +195,12 @@ class Assault(Hunter, Watcher):
             theirs = joined(theirs, census(towers.within(me.enemy_buildings.closest_to(me.army), BASE)))
         return odds(me, ours, theirs)
 
+    def _risk(self, me: View, ours: Force) -> float:
+        """A gamble is cheap if the army can walk away from it. An enemy with one base may have bought cloaks."""
+        is_blind = self.bases_seen < 2 and not me.army.having("detector")
+        theirs = self.known(me)
+        return 1.0 if is_blind else float(ramp(pace(me, theirs) / pace(me, ours), 1.15, 1.35)) if theirs else 0.0
+
     def _resolve(self, me: View) -> float:
         """How much it wants to be out. Once waiting gains nothing, it asks for less and less."""
         if not self.army:
@@ -201,6 +210,7 @@ class Assault(Hunter, Watcher):
         stale = float(ramp(me.time - self.grew_at, self.patience, 4 * self.patience)) if me.buildings else 1.0
         recent = [when for _, _, when in self.failures if me.time < when + _SHUNNED]
         needed = self.turns_back if self.target else self.sets_out + 0.03 * len(recent)
+        needed += self.caution * self.risk
         if me.supply_used >= 0.95 * me.supply_limit:
             needed = min(needed, 0.5)
         needed = needed * (1 - stale) - 0.01

@@ -1,5 +1,7 @@
 """Raising the army: what to train against the enemy's, how urgently, and the buildings that it takes."""
 
+from math import sqrt
+
 from rts import Prefab, PrefabName, TechTree, View, best_of, consider, ramp, saved, setting
 from rts.ai.commanders.army import varied
 from rts.ai.commanders.army_queries import free_troops, inland, near
@@ -33,6 +35,7 @@ class Counter(Watcher):
     urgent: float = setting(0.77, "and while it has seen one")
     safe: float = setting(0.55, "the odds at home at which it is safe", most=1)
     danger: float = setting(0.35, "and those at which it is in full danger", most=1)
+    alarm: float = setting(0.0, "those below which an army that it fears is as urgent as one that it has seen", most=1)
     caution: float = setting(0.0, "how much more it wants with far more workers, since only an attack could beat it")
     keeps_lead: bool = setting(False, "while it has more workers than the enemy, what it fears is as urgent as that")
     horizon: float = setting(1800.0, "it judges a smaller army as if it had grown to be worth this")
@@ -85,7 +88,8 @@ class Counter(Watcher):
         if not self.building and not any(self._has_maker(me, name) for name in self._wishes(me)):
             return 0.0
         is_richer = self.keeps_lead and len(me.workers) > self.workers + 1
-        most = self.urgent if self.is_outgunned or is_richer else self.wary
+        is_alarmed = self.chances < self.alarm and len(me.buildings.having("dropoff")) > 1
+        most = self.urgent if self.is_outgunned or is_richer or is_alarmed else self.wary
         need = float(ramp(self.chances, self.safe, self.danger))
         if len(me.workers) < _FEWEST_WORKERS and not self.is_outgunned:
             need = 0.0
@@ -133,24 +137,24 @@ class Counter(Watcher):
             count = batch / price(me, name) * (_SURPRISE if is_blind and "cloak" in prefab.parts else 1.0)
             gain = max(odds(me, joined(army, {name: count}), theirs) - before, 0.001)
             ratings[name] = gain * self._taste(me, prefab, army)
-        flyers = {name: count for name, count in self.army_seen.items() if _is_armed_flyer(me.prefabs[name])}
-        if flyers and self.sky:
-            ratings = self._for_the_sky(me, army, flyers, ratings)
+        if self.sky and any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen):
+            ratings = self._for_the_sky(me, army, ratings)
         if (targets := me.enemy_buildings) and not me.can_reach(me.start, targets.position).any():
             ratings |= {name: 1.0 for name in ratings if me.prefabs[name].body.flying and me.prefabs[name].attack}
         best_of(ratings)  # for the inspector
         self.ratings = dict(sorted(((name, r) for name, r in ratings.items() if r), key=lambda pair: -pair[1]))
 
-    def _for_the_sky(self, me: View, army: Force, flyers: Force, ratings: dict[str, float]) -> dict[str, float]:
+    def _for_the_sky(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
         guns = {name: count for name, count in army.items() if shoots_up(me.prefabs[name])}
-        flyers = joined({}, flyers, 1.25)
+        theirs = self.expected(me, 2 * _AHEAD)
+        flyers = {name: n for name, n in theirs.items() if me.prefabs[name].body.flying or me.prefabs[name].healer}
         if guns and odds(me, guns, flyers) >= self.sky:
             return ratings
         credits = worth(me, flyers)
         answers = {name: credits / price(me, name) for name in ratings if shoots_up(me.prefabs[name])}
         best = max(ratings.values())
-        return ratings | {name: 2.5 * best * odds(me, {name: count}, flyers) for name, count in answers.items()}
+        return ratings | {name: 2.5 * best * sqrt(odds(me, {name: count}, flyers)) for name, count in answers.items()}
 
     def _taste(self, me: View, prefab: Prefab, army: Force) -> float:
         """A factor for what a head-on fight does not show."""

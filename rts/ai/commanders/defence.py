@@ -23,7 +23,7 @@ from rts.ai.commanders.army_queries import (
     way_in,
 )
 from rts.ai.commanders.enemy_model import Watcher
-from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, worth
+from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, pace, worth
 from rts.ai.commanders.roles import own_defence
 from rts.ai.commanders.tech import Saver, can_put_up
 
@@ -33,7 +33,8 @@ _CALLS = 20.0  # seconds between calls for help
 _FEW = 3
 _CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
-_FIRST_BLOW = 80.0  # until this time, it guesses only after it has seen soldiers
+_FIRST_BLOW = 95.0  # until this time, it guesses only after it has seen signs of a rush
+_SWIFT = 3.5  # tiles a second: soldiers this fast are such a sign
 _WARNING = 20.0  # seconds that it takes to pay for a tower and build it
 _IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
 _REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
@@ -192,7 +193,7 @@ class Fortify(Saver, Watcher):
             towers = round(towers * _IN_REACH)
         ours = joined(census(me.army), {self.building: towers})
         is_guessing = self.guesses and not me.count(self.building) and self.bases_seen < 2
-        is_guessing &= me.time >= _FIRST_BLOW or self.is_rushed or bool(self.known(me))
+        is_guessing &= me.time >= _FIRST_BLOW or self.is_rushed or pace(me, self.known(me)) > _SWIFT
         theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < self.below

@@ -59,6 +59,12 @@ def worth(me: View, force: Force) -> float:
     return fsum([count * price(me, name) for name, count in force.items()])
 
 
+def pace(me: View, force: Force) -> float:
+    """Its mean speed, in which each unit counts for its price. It is above 0."""
+    walks = ((me.prefabs[name].navigation, count * price(me, name)) for name, count in force.items())
+    return max(fsum([walk.speed * credits for walk, credits in walks if walk]) / max(worth(me, force), 1.0), 0.1)
+
+
 def is_soldier(prefab: Prefab) -> bool:
     """Whether it belongs in an army: it moves, it fights or heals, and it does not gather."""
     return bool(

@@ -117,18 +117,20 @@ class Recon(Behaviour):
 
     def _tour(self, me: View, party: Units) -> list[Point]:
         """One trip: the enemy's start and its nearest site, and now and then one of the sites that seem free."""
-        home = toward(me.enemy_start, me.start, 5)
+        away = party.sight[0] - 2
+        home = toward(me.enemy_start, me.start, away)
         sites = _their_sites(me)
-        natural = [toward(site, me.start, 5) for site in sites[:1]]
+        natural = [toward(site, me.start, away) for site in sites[:1]]
         if party.has("worker")[0]:
             return _reachable(me, party, natural if self.trips else [home, *natural])
-        free = [toward(site, me.start, 5) for site in sites[1:] if not site.owner][: 2 + self.trips // 4]
+        free = [toward(site, me.start, away) for site in sites[1:] if not site.owner][: 2 + self.trips // 4]
         other = [free[self.trips % len(free)]] if free else []
         return _reachable(me, party, [*other, *natural, home])
 
     def _round(self, me: View, party: Units) -> list[Point]:
         """The watch for an early base: at the likeliest site, and toward the end at the next two as well."""
-        sites = [toward(site, me.start, 5) for site in _their_sites(me)[:3]]
+        away = party.sight[0] - 2
+        sites = [toward(site, me.start, away) for site in _their_sites(me)[:3]]
         is_late = me.time > self.watches_until - _ROUND
         return _reachable(me, party, sites[1:] + sites[:1] if is_late else sites[:1])
 
@@ -137,7 +139,7 @@ class Recon(Behaviour):
             return False
         if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.95:
             return True
-        if not me.sees(self.stops[0]) and distance(party.position[0], self.stops[0]) < _NEARLY_THERE:
+        if party.sight[0] < _NEARLY_THERE and distance(party.position[0], self.stops[0]) < party.sight[0] / 2:
             return False
         foes = around(me.enemies, party.position[0], self.wary + 1)
         if foes and party.flying[0]:
