@@ -312,6 +312,7 @@ class Withdraw(Behaviour):
 
     below: float = setting(0.38, "the odds below which it leaves a fight", most=1)
     avoids: float = setting(0.38, "and those below which it keeps out of one", most=1)
+    caught: float = setting(0.0, "if above 0, it leaves only at half those odds from an enemy this many times as fast")
     cooldown = 2.0
     may_rest = True
 
@@ -329,7 +330,11 @@ class Withdraw(Behaviour):
             return 0.0  # only the vanguard has met the enemy
         is_full = me.supply_used >= 0.9 * me.supply_limit  # it can replace what it loses, and cannot grow
         needed = self.below if is_full or is_hit.sum() > 0.15 * len(units) else max(self.avoids, self.below)
-        return float(consider(losing=odds(me, ours, opposition(me, there, BATTLEFIELD + 2)) < needed))
+        theirs = opposition(me, there, BATTLEFIELD + 2)
+        foes = around(hostile(me), there, BODY)
+        if self.caught and foes and pace(me, census(foes)) > self.caught * pace(me, census(ours)):
+            needed /= 2
+        return float(consider(losing=odds(me, ours, theirs) < needed))
 
     def execute(self, me: View) -> None:
         _main_army(me).move(rear(me))

@@ -15,6 +15,7 @@ _MILITIA = 1  # the workers that it counts on in a fight at home
 _AHEAD = 10.0  # it prepares for the army that the enemy will have in this many seconds
 _AT_THE_GATES = 35.0  # an enemy this near a base is on its way in
 _WORTH_UNLOCKING = 1.3  # how much better a locked soldier has to be than the best on offer
+_MOST_UNARMED = 0.13  # the share of an army that may be healers on foot
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
 _MOST_HIDDEN = 0.3  # the share of an army that may rely on the enemy having no answer to it
@@ -42,7 +43,7 @@ class Counter(Watcher):
     choosy: float = setting(0.5, "it trains what does this share of the good that the best on offer does", most=1)
     melee: float = setting(0.75, "how it rates a unit with a short range, which arrives first and can be outrun")
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
-    healers: float = setting(0.13, "the most of its army's worth that may be unarmed", most=1)
+    healers: float = setting(_MOST_UNARMED, "the share of its army that may be healers, if they fly", most=1)
     sky: float = setting(0.0, "the odds that it wants against the enemy's flyers alone", most=1)
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
@@ -174,7 +175,8 @@ class Counter(Watcher):
             return False
         if not me.is_unlocked(name) or lacks_other_resource(me, name):
             return False
-        if not me.prefabs[name].attack and (me.count(name) + 1) * price(me, name) > self.healers * self.army:
+        share = self.healers if me.prefabs[name].body.flying else _MOST_UNARMED
+        if not me.prefabs[name].attack and (me.count(name) + 1) * price(me, name) > share * self.army:
             return False
         return maker not in self.roster or self._is_offered(me, maker)
 

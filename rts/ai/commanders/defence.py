@@ -139,7 +139,7 @@ class Guard(Behaviour):
             send(troops - body, middle)
         else:
             away = troops.distance_to(stand)
-            is_clear = away < distance(there, stand) + 3  # they need not pass the enemy
+            is_clear = away < distance(there, stand) - 3  # they would get there before the enemy
             troops[is_clear & (away > 3 + np.sqrt(len(troops)) / 2)].move(stand)
 
     def _cover(self, me: View, there: Array) -> Units:

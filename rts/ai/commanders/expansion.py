@@ -2,9 +2,9 @@
 
 from math import inf
 
-from rts import Behaviour, BuildingToBuild, Expansion, TechTree, View, consider, ramp, saved, setting
+from rts import Behaviour, BuildingToBuild, Expansion, TechTree, Units, View, consider, ramp, saved, setting
 from rts.ai.commanders.army_queries import distance, intruders
-from rts.ai.commanders.economy import HOME_RADIUS, home_fields
+from rts.ai.commanders.economy import HOME_RADIUS, home_fields, toward
 from rts.ai.commanders.enemy_model import Watcher
 from rts.ai.commanders.forces import is_soldier
 from rts.ai.commanders.purchases import lacks_other_resource
@@ -30,9 +30,11 @@ class Expand(Behaviour):
     weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
     every: float = setting(15.0, "seconds between plans")
     nearly_empty: float = setting(300.0, "a field with less than this left is not counted")
+    sets_off: float = setting(1.0, "the share of the price at which a worker goes ahead to the site", most=1)
     may_wait = True
 
     site: tuple[float, ...] = saved((), "where it is saving up to build")
+    pioneer: Units | None = saved(None, "the worker who has gone ahead")
     tried: tuple[float, ...] = saved((), "where it last ordered one, until that is finished or has failed")
     failures: list[tuple[float, float, float]] = saved([], "each site that failed, and when it may be tried again")
     plans_at: float = saved(0.0)
@@ -51,9 +53,17 @@ class Expand(Behaviour):
             self._review(me)
             self.site = self.plan(me)
         if self.site and me.save_for(self.building):
-            me.build(self.building, near=self.site)
+            me.build(self.building, near=self.site, by=self.pioneer or None)
             self.tried = self.site
             self.site = ()
+            self.pioneer = None
+        elif self.site and not self.pioneer and self._is_nearly_paid(me):
+            self.pioneer = me.workers.doing("gather").closest_to(self.site)
+            self.pioneer.move(toward(self.site, me.start, 3))
+            self.pioneer.hold(queue=True)  # so that nothing takes it for idle
+        elif self.pioneer and not self.site:
+            self.pioneer.stop()
+            self.pioneer = None
 
     def plan(self, me: View) -> tuple[float, ...]:
         """Where to build next, or nowhere."""
@@ -73,6 +83,9 @@ class Expand(Behaviour):
 
         sites = (site.position for site in sorted(me.expansions, key=cost) if self._is_free(me, site))
         return next(sites, () if bases else me.start)
+
+    def _is_nearly_paid(self, me: View) -> bool:
+        return self.sets_off < 1 and me.credits >= self.sets_off * me.price(self.building)["credits"]
 
     def _is_free(self, me: View, site: Expansion) -> bool:
         if (

@@ -22,7 +22,9 @@ from rts.ai.commanders.roles import own_spy
 Point = tuple[float, float]
 
 _CHEAP = 40.0  # a scout that costs less than this never turns back
+_DEAR = 80.0  # one that costs more than this is replaced less soon
 _ROUND = 30.0  # seconds that it takes to walk round a few sites
+_DOORWAY = 10.0  # how near it goes to the enemy's start
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
 _NEARLY_THERE = 11.0  # this near a stop, one that cannot see it yet goes on whatever the danger
@@ -62,7 +64,7 @@ class Recon(Behaviour):
             self._turn(me, self.party)
         elif party := self._choose(me):
             self.party = party
-            self.leaves_at = me.time + 2 * self.every  # in case none comes back
+            self.leaves_at = me.time + self.every * (2 if party.cost[0] < _DEAR else 6)  # in case none comes back
             self.stops = self._tour(me, party)
             self.scares = 0
             self.trips += 1
@@ -118,7 +120,7 @@ class Recon(Behaviour):
     def _tour(self, me: View, party: Units) -> list[Point]:
         """One trip: the enemy's start and its nearest site, and now and then one of the sites that seem free."""
         away = party.sight[0] - 2
-        home = toward(me.enemy_start, me.start, away)
+        home = toward(me.enemy_start, me.start, _DOORWAY)
         sites = _their_sites(me)
         natural = [toward(site, me.start, away) for site in sites[:1]]
         if party.has("worker")[0]:
