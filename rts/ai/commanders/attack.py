@@ -33,6 +33,7 @@ _SHUNNED = 150.0  # seconds for which it prefers other targets to one where it f
 _RECOVERY = 20.0  # seconds for which it stays at home after a failure
 _ON_CALL = 45.0  # seconds for which it follows an ally's ping
 _CALLS = 10.0  # seconds between its pings to bots
+_RISKY_LEAD = 4.0  # how many times its `lead` it allows for in a gamble that it could not walk away from
 _JOINT = 0.06  # the worse odds that it accepts to join a bot's attack
 _MILITIA = 3.0  # workers
 _ALLIES_SHARE = 0.6  # of another player's army, what it expects to turn up
@@ -106,7 +107,7 @@ class Assault(Hunter, Watcher):
 
     chances: float = saved(0.0, "the odds at the last look")
     army: float = saved(0.0, "what the army was worth then")
-    risk: float = saved(0.0, "how much of its `caution` was called for")
+    is_risky: bool = saved(False, "its `caution` was called for")
     grew_at: float = saved(0.0)
     target: tuple[float, ...] = saved((), "where the squad that is out was last sent")
     failures: list[tuple[float, float, float]] = saved([], "where an attack was given up, and when")
@@ -130,8 +131,8 @@ class Assault(Hunter, Watcher):
         if army > self.army and me.supply_used < 0.95 * me.supply_limit:
             self.grew_at = me.time
         self.army = army
+        self.is_risky = bool(self.caution) and self._is_risky(me, ours)
         self.chances = self._odds(me, ours) if ours else 0.0
-        self.risk = self._risk(me, ours) if ours and self.caution else 0.0
         self.has_news = bool(self.target or self._resolve(me))
 
     def get_weight(self, me: View) -> float:
@@ -184,7 +185,8 @@ class Assault(Hunter, Watcher):
 
     def _odds(self, me: View, ours: Force) -> float:
         """Against the expected army, under the towers round the nearest enemy building."""
-        theirs = self.with_detector(me, self.expected(me, self.lead / 3 if self.target else self.lead))
+        lead = (self.lead / 3 if self.target else self.lead) * (_RISKY_LEAD if self.is_risky else 1)
+        theirs = self.with_detector(me, self.expected(me, lead))
         if me.workers:  # the enemy's workers fight too, and are likely to be much like its own
             theirs = joined(theirs, census(me.workers[:1]), _MILITIA)
         if me.team_mates:
@@ -195,11 +197,10 @@ class Assault(Hunter, Watcher):
             theirs = joined(theirs, census(towers.within(me.enemy_buildings.closest_to(me.army), BASE)))
         return odds(me, ours, theirs)
 
-    def _risk(self, me: View, ours: Force) -> float:
+    def _is_risky(self, me: View, ours: Force) -> bool:
         """A gamble is cheap if the army can walk away from it. An enemy with one base may have bought cloaks."""
         is_blind = self.bases_seen < 2 and not me.army.having("detector")
-        theirs = self.known(me)
-        return 1.0 if is_blind else float(ramp(pace(me, theirs) / pace(me, ours), 1.15, 1.35)) if theirs else 0.0
+        return is_blind or self.is_swift(me, ours)
 
     def _resolve(self, me: View) -> float:
         """How much it wants to be out. Once waiting gains nothing, it asks for less and less."""
@@ -210,7 +211,7 @@ class Assault(Hunter, Watcher):
         stale = float(ramp(me.time - self.grew_at, self.patience, 4 * self.patience)) if me.buildings else 1.0
         recent = [when for _, _, when in self.failures if me.time < when + _SHUNNED]
         needed = self.turns_back if self.target else self.sets_out + 0.03 * len(recent)
-        needed += self.caution * self.risk
+        needed += self.caution * self.is_risky
         if me.supply_used >= 0.95 * me.supply_limit:
             needed = min(needed, 0.5)
         needed = needed * (1 - stale) - 0.01

@@ -16,11 +16,13 @@ _AHEAD = 10.0  # it prepares for the army that the enemy will have in this many 
 _AT_THE_GATES = 35.0  # an enemy this near a base is on its way in
 _WORTH_UNLOCKING = 1.3  # how much better a locked soldier has to be than the best on offer
 _MOST_UNARMED = 0.13  # the share of an army that may be healers on foot
+_UNTOUCHABLE = 2.0  # a factor on a flyer, while nothing that it has seen could shoot one
+_PRESSING = 1.7  # and how much better, for it to stop training until it has unlocked that one
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
 _MOST_HIDDEN = 0.3  # the share of an army that may rely on the enemy having no answer to it
 _LATE = 220.0  # the time from which it unlocks soldiers however few its workers
-_TELLING = 650.0  # and the worth of a seen army that does as well, since it shows what is needed
+_TELLING = 600.0  # and the worth of a seen army that does as well, since it shows what is needed
 _FEWEST_WORKERS = 7  # with fewer, only an army that it has seen is more urgent than training more
 
 
@@ -60,6 +62,7 @@ class Counter(Watcher):
     ratings: dict[str, float] = saved({}, "the good that each soldier would do for its price, best first")
     offered: list[str] = saved([], "those that it could get at the last look, best first")
     building: str = saved("", "what to put up when they are all busy")
+    is_pressing: bool = saved(False, "that unlocks a soldier so good that it comes before training")
     chances: float = saved(1.0, "the odds at home")
     is_outgunned: bool = saved(False, "an army that it has seen would beat its own")
     army: float = saved(0.0, "what its army is worth, with those in training")
@@ -97,7 +100,8 @@ class Counter(Watcher):
         return float(consider(need=self.calm + (most - self.calm) * need))
 
     def execute(self, me: View) -> None:
-        for name in self._wishes(me):
+        unlocks = self.building and not me.count(self.building) and self.is_pressing
+        for name in () if unlocks else self._wishes(me):
             if not self._train(me, name):
                 return
         if self.building and me.save_for(self.building):
@@ -140,10 +144,15 @@ class Counter(Watcher):
             ratings[name] = gain * self._taste(me, prefab, army)
         if self.sky and any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen):
             ratings = self._for_the_sky(me, army, ratings)
+        if self.sky and worth(me, self.army_seen) > _TELLING / 2 and self._is_earthbound(me):
+            ratings |= {name: _UNTOUCHABLE * ratings[name] for name in ratings if _is_armed_flyer(me.prefabs[name])}
         if (targets := me.enemy_buildings) and not me.can_reach(me.start, targets.position).any():
             ratings |= {name: 1.0 for name in ratings if me.prefabs[name].body.flying and me.prefabs[name].attack}
         best_of(ratings)  # for the inspector
         self.ratings = dict(sorted(((name, r) for name, r in ratings.items() if r), key=lambda pair: -pair[1]))
+
+    def _is_earthbound(self, me: View) -> bool:
+        return not any(shoots_up(me.prefabs[name]) for name in self.army_seen)
 
     def _for_the_sky(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
@@ -209,6 +218,7 @@ class Counter(Watcher):
 
     def _next_building(self, me: View) -> str:
         """What to put up: one that unlocks a far better soldier, or another of those that cannot spend the income."""
+        self.is_pressing = False
         lacking = {name: self._lacking(me, name) for name in self.ratings if me.prefabs[name].attack}
         steps = {name: (lacking[name] or [self._works(name)])[0] for name in lacking}
         possible = {step for step in set(steps.values()) if can_put_up(me, step)}
@@ -221,6 +231,7 @@ class Counter(Watcher):
         building = steps[favourite]
         best = max((self.ratings[name] for name in lacking if not lacking[name]), default=0.0)
         if may_unlock and lacking[favourite] and best and self.ratings[favourite] > _WORTH_UNLOCKING * best:
+            self.is_pressing = self.ratings[favourite] > _PRESSING * best
             return building
         if me.prefabs[building].dropoff and (me.count(building) < 2 or me.credits < price(me, building) + self.rich):
             return ""  # it belongs by new fields, unless credits are piling up

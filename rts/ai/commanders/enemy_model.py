@@ -7,7 +7,19 @@ import numpy as np
 
 from rts import Behaviour, Event, View, on, ramp, saved, setting
 from rts.ai.commanders.army_queries import distance, enemy_bases
-from rts.ai.commanders.forces import ARMOUR, Force, census, even_mix, is_soldier, joined, odds, price, scaled, worth
+from rts.ai.commanders.forces import (
+    ARMOUR,
+    Force,
+    census,
+    even_mix,
+    is_soldier,
+    joined,
+    odds,
+    pace,
+    price,
+    scaled,
+    worth,
+)
 
 INCOME = 1.3  # credits a second that a gatherer brings in
 _WORKER_TIME = 11.0  # seconds between one base's workers
@@ -27,6 +39,7 @@ _NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
 _DEEPEST_DEBT = -100.0
 _LAST_RUSH = 130.0  # the time after which a building far from home is no sign of a rush
 _ALL_IN = 200.0  # what a rusher has put into soldiers, that another would have put into workers
+_SWIFT = 1.25  # times as fast
 _SECOND_TIER = 100.0  # the time from which it expects soldiers that need two buildings
 
 
@@ -108,7 +121,7 @@ class Watcher(Behaviour):
     def expected(self, me: View, ahead: float = 0.0) -> Force:
         """That army with the unseen part, as it may be in some seconds, and a little of all that it could train."""
         seen = worth(me, self.army_seen)
-        mix = joined(self.army_seen, even_mix(me, self.may_train, 300 + seen / 10))
+        mix = joined(self.army_seen, even_mix(me, self.may_train, 150 + seen / 10))
         credits = max(seen + max(self.trusts * (self.unseen + ahead * self.spending), 0), 1)
         return scaled(me, mix, self.research * credits)
 
@@ -117,9 +130,13 @@ class Watcher(Behaviour):
         detectors = (name for name, prefab in me.prefabs.items() if prefab.navigation and "detector" in prefab.parts)
         return {**dict.fromkeys(islice(detectors, 1), 1.0), **force}
 
-    def safety(self, me: View, theirs: Force) -> float:
+    def is_swift(self, me: View, ours: Force) -> bool:
+        """Whether the enemy's army is so much faster than a force that it would choose where they fight."""
+        return bool(ours) and pace(me, self.army_seen) > _SWIFT * pace(me, ours)
+
+    def safety(self, me: View, theirs: Force, workers: int = 2) -> float:
         """The odds of the player's army, with a few workers, if a force should come where it has no towers."""
-        guards = me.army | me.workers[:2]
+        guards = me.army | me.workers[:workers]
         return odds(me, census(guards), self.with_detector(me, theirs))
 
     def _remembered(self, me: View) -> tuple[Force, int]:

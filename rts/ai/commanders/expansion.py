@@ -6,12 +6,15 @@ from rts import Behaviour, BuildingToBuild, Expansion, TechTree, Units, View, co
 from rts.ai.commanders.army_queries import distance, intruders
 from rts.ai.commanders.economy import HOME_RADIUS, home_fields, toward
 from rts.ai.commanders.enemy_model import Watcher
-from rts.ai.commanders.forces import is_soldier
+from rts.ai.commanders.forces import census, is_soldier, worth
 from rts.ai.commanders.purchases import lacks_other_resource
 from rts.ai.commanders.roles import own_base
 
 _SHUNNED = 90.0  # seconds for which a site is left alone after a failure
 _EXPOSED = 10.0  # seconds for which its own army stands still while it pays for a base
+_TOKEN_ARMY = 400.0  # an enemy that has expanded, and has shown no more than this, is no danger
+_RAID = 3  # more intruders than this make it patient again
+_MILITIA = 6  # the workers that it counts on against an army that it has seen
 _IMPATIENCE = 0.25  # the worse odds that it accepts after a long wait
 _COMMITMENT = 0.05  # the worse odds that it accepts once it has begun to save
 
@@ -116,7 +119,7 @@ class Settle(Expand, Watcher):
 
     dares: float = setting(0.8, "the odds that it wants first", most=1)
     dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
-    matches: float = setting(0.4, "and those against the seen army alone, if it is rich or has fewer bases", most=1)
+    matches: float = setting(0.4, "and those against the seen army alone, which do if the enemy has expanded", most=1)
     patience: float = setting(0.0, "if above 0, the seconds of waiting after which it settles for worse and worse odds")
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
@@ -133,17 +136,24 @@ class Settle(Expand, Watcher):
             self.look(me)
         if not site or home_fields(me, finished=False).amount.sum() < self.reserve:
             return site
+        if len(intruders(me)) > _RAID:
+            self.content_at = me.time
+        return site if self._is_safe(me) else ()
+
+    def _is_safe(self, me: View) -> bool:
         if self.is_rushed or len(intruders(me)) > 1:
-            return ()
-        production = me.prefabs[self.building].production
+            return False
         bases = me.count(self.building)
         is_rich = bool(me.can_afford(self.building))
+        production = me.prefabs[self.building].production
         if is_rich and bases > 1 and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
-            return site  # it is a barracks too
-        if bases == 1 and self.bases_seen > bases:
-            return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
+            return True  # it is a barracks too
+        if self.known(me) and self.safety(me, self.known(me), _MILITIA) < self.matches:
+            return False
+        if bases == 1 and self.bases_seen > 1 and worth(me, self.known(me)) < _TOKEN_ARMY:
+            return True
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
-        if self.patience:
+        if self.patience and not self.is_swift(me, census(me.army)):
             needed -= _IMPATIENCE * float(ramp(me.time - self.content_at, self.patience, 2 * self.patience))
-        return site if self.safety(me, self.expected(me, _EXPOSED)) >= needed else ()
+        return self.safety(me, self.expected(me, _EXPOSED)) >= needed
