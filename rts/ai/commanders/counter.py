@@ -16,7 +16,8 @@ _AHEAD = 10.0  # it prepares for the army that the enemy will have in this many 
 _AT_THE_GATES = 35.0  # an enemy this near a base is on its way in
 _WORTH_UNLOCKING = 1.3  # how much better a locked soldier has to be than the best on offer
 _MOST_UNARMED = 0.13  # the share of an army that may be healers on foot
-_UNTOUCHABLE = 2.0  # a factor on a flyer, while nothing that it has seen could shoot one
+_UNTOUCHABLE = 2.0  # how much better than any other a flyer is, while nothing could shoot one
+_MOST_UNTOUCHABLE = 0.55  # and the share of an army that may be such flyers
 _PRESSING = 1.7  # and how much better, for it to stop training until it has unlocked that one
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
@@ -144,15 +145,19 @@ class Counter(Watcher):
             ratings[name] = gain * self._taste(me, prefab, army)
         if self.sky and any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen):
             ratings = self._for_the_sky(me, army, ratings)
-        if self.sky and worth(me, self.army_seen) > _TELLING / 2 and self._is_earthbound(me):
-            ratings |= {name: _UNTOUCHABLE * ratings[name] for name in ratings if _is_armed_flyer(me.prefabs[name])}
+        if self.sky and self._is_earthbound(me):
+            best = max(ratings.values())
+            flyers = [name for name in ratings if _is_armed_flyer(me.prefabs[name])]
+            if worth(me, {name: army.get(name, 0.0) for name in flyers}) < _MOST_UNTOUCHABLE * max(self.army, _TELLING):
+                ratings |= dict.fromkeys(flyers, _UNTOUCHABLE * best)
         if (targets := me.enemy_buildings) and not me.can_reach(me.start, targets.position).any():
             ratings |= {name: 1.0 for name in ratings if me.prefabs[name].body.flying and me.prefabs[name].attack}
         best_of(ratings)  # for the inspector
         self.ratings = dict(sorted(((name, r) for name, r in ratings.items() if r), key=lambda pair: -pair[1]))
 
     def _is_earthbound(self, me: View) -> bool:
-        return not any(shoots_up(me.prefabs[name]) for name in self.army_seen)
+        """Whether the enemy has shown an army, and nothing in it could shoot a flyer."""
+        return self.most_seen > _TELLING and not any(shoots_up(me.prefabs[name]) for name in self.army_seen)
 
     def _for_the_sky(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
@@ -222,7 +227,7 @@ class Counter(Watcher):
         lacking = {name: self._lacking(me, name) for name in self.ratings if me.prefabs[name].attack}
         steps = {name: (lacking[name] or [self._works(name)])[0] for name in lacking}
         possible = {step for step in set(steps.values()) if can_put_up(me, step)}
-        may_unlock = len(me.workers) >= self.unlocks_at or me.time > _LATE or worth(me, self.army_seen) > _TELLING
+        may_unlock = len(me.workers) >= self.unlocks_at or me.time > _LATE or self.most_seen > _TELLING
         is_basic = {name: lacking[name] in ([], [self._works(name)]) for name in lacking}
         fighters = [name for name in steps if steps[name] in possible and (may_unlock or is_basic[name])]
         if not fighters:

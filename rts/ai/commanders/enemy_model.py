@@ -36,6 +36,7 @@ _OPENING = 15.0  # seconds before anything is spent on soldiers
 _LONGEST_GUESS = 100.0  # the most seconds of unseen growth that it adds to an army
 _DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
 _NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
+_ONE_BASE_ARMY = 700.0  # after an army that is worth this, twice as long
 _DEEPEST_DEBT = -100.0
 _LAST_RUSH = 130.0  # the time after which a building far from home is no sign of a rush
 _ALL_IN = 200.0  # what a rusher has put into soldiers, that another would have put into workers
@@ -57,6 +58,7 @@ class Watcher(Behaviour):
     trusts: float = setting(1.0, "the share of the unseen army that it reckons with")
 
     army_seen: dict[str, float] = saved({}, "the largest army that it remembers any one enemy to have")
+    most_seen: float = saved(0.0, "the most that such an army has been worth")
     spent: float = saved(0.0, "what one enemy is thought to have put into soldiers that still live")
     unseen: float = saved(0.0, "the part of that which it cannot account for")
     research: float = saved(1.0, "how many plain soldiers one of the enemy's is worth")
@@ -107,6 +109,7 @@ class Watcher(Behaviour):
         if me.time > _OPENING:
             self.spent += share * (INCOME * self.workers * min(seconds, me.time - _OPENING) - invested)
         seen = worth(me, self.army_seen)
+        self.most_seen = max(self.most_seen, seen)
         most = 0.0 if me.visible.all() else min(self.most_feared, _LONGEST_GUESS * share * INCOME * self.workers)
         unseen = min(max(self.spent - seen, _DEEPEST_DEBT if most else 0.0), most)
         if unseen > 0 and _is_looking(me):
@@ -162,7 +165,7 @@ class Watcher(Behaviour):
         if me.sees(self.natural):
             self.empty_at = me.time
         likely = 1 + 2 * float(ramp(me.time, 150, 400))
-        if self.bases_seen <= 1 and me.time < self.empty_at + _NEWS_LASTS:
+        if self.bases_seen <= 1 and me.time < self.empty_at + _NEWS_LASTS * (1 + (self.most_seen > _ONE_BASE_ARMY)):
             likely = 1.0
         before = self.bases
         self.bases = min(max(self.bases_seen, likely), _MOST_BASES)
