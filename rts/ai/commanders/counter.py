@@ -98,6 +98,8 @@ class Counter(Watcher):
         need = float(ramp(self.chances, self.safe, self.danger))
         if len(me.workers) < _FEWEST_WORKERS and not self.is_outgunned:
             need = 0.0
+        if self.is_pressing and self.building:
+            return float(consider(better_soldier=self.urgent))
         return float(consider(need=self.calm + (most - self.calm) * need))
 
     def execute(self, me: View) -> None:

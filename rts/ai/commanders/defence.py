@@ -38,6 +38,7 @@ _SWIFT = 3.5  # tiles a second: soldiers this fast are such a sign
 _WARNING = 20.0  # seconds that it takes to pay for a tower and build it
 _IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
 _SURE_TO_FIGHT = 0.2  # the better odds that it wants against a swift army, which its own cannot keep away from
+_NO_DOUBT = 0.7  # the odds at which it does without a first tower, which is also its first detector
 _REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
 _IN_TIME = 18.0  # soldiers this near a fight will be in it before it is over
 
@@ -196,7 +197,9 @@ class Fortify(Saver, Watcher):
         is_guessing = self.guesses and not me.count(self.building) and self.bases_seen < 2
         is_guessing &= me.time >= _FIRST_BLOW or self.is_rushed or pace(me, self.known(me)) > _SWIFT
         theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
-        below = self.below + _SURE_TO_FIGHT * (not is_guessing and self.is_swift(me, census(me.army)))
+        below = self.below + _SURE_TO_FIGHT * self.is_swift(me, census(me.army))
+        if is_guessing and me.time >= _FIRST_BLOW:
+            below = _NO_DOUBT
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < below
 

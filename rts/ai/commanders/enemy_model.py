@@ -36,7 +36,7 @@ _OPENING = 15.0  # seconds before anything is spent on soldiers
 _LONGEST_GUESS = 100.0  # the most seconds of unseen growth that it adds to an army
 _DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
 _NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
-_ONE_BASE_ARMY = 700.0  # after an army that is worth this, twice as long
+_ONE_BASE_ARMY = 700.0  # an enemy that shows this much before a second base has no money for one
 _DEEPEST_DEBT = -100.0
 _LAST_RUSH = 130.0  # the time after which a building far from home is no sign of a rush
 _ALL_IN = 200.0  # what a rusher has put into soldiers, that another would have put into workers
@@ -133,6 +133,11 @@ class Watcher(Behaviour):
         detectors = (name for name, prefab in me.prefabs.items() if prefab.navigation and "detector" in prefab.parts)
         return {**dict.fromkeys(islice(detectors, 1), 1.0), **force}
 
+    @property
+    def is_all_in(self) -> bool:
+        """Whether the enemy has shown a large army, and no second base."""
+        return self.most_seen > _ONE_BASE_ARMY and self.bases_seen <= 1
+
     def is_swift(self, me: View, ours: Force) -> bool:
         """Whether the enemy's army is so much faster than a force that it would choose where they fight."""
         return bool(ours) and pace(me, self.army_seen) > _SWIFT * pace(me, ours)
@@ -165,7 +170,7 @@ class Watcher(Behaviour):
         if me.sees(self.natural):
             self.empty_at = me.time
         likely = 1 + 2 * float(ramp(me.time, 150, 400))
-        if self.bases_seen <= 1 and me.time < self.empty_at + _NEWS_LASTS * (1 + (self.most_seen > _ONE_BASE_ARMY)):
+        if self.bases_seen <= 1 and me.time < self.empty_at + _NEWS_LASTS * (1 + self.is_all_in):
             likely = 1.0
         before = self.bases
         self.bases = min(max(self.bases_seen, likely), _MOST_BASES)

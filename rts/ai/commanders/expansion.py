@@ -13,6 +13,7 @@ from rts.ai.commanders.roles import own_base
 _SHUNNED = 90.0  # seconds for which a site is left alone after a failure
 _EXPOSED = 10.0  # seconds for which its own army stands still while it pays for a base
 _TOKEN_ARMY = 400.0  # an enemy that has expanded, and has shown no more than this, is no danger
+_HUNTED = 0.3  # the better odds that it wants while a swift enemy puts everything into its army
 _RAID = 3  # more intruders than this make it patient again
 _MILITIA = 6  # the workers that it counts on against an army that it has seen
 _IMPATIENCE = 0.25  # the worse odds that it accepts after a long wait
@@ -154,6 +155,8 @@ class Settle(Expand, Watcher):
             return True
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
-        if self.patience and not self.is_swift(me, census(me.army)):
+        if self.is_swift(me, census(me.army)):
+            needed += _HUNTED * (self.is_all_in and bases == 1)
+        elif self.patience:
             needed -= _IMPATIENCE * float(ramp(me.time - self.content_at, self.patience, 2 * self.patience))
         return self.safety(me, self.expected(me, _EXPOSED)) >= needed
