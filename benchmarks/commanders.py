@@ -3,7 +3,7 @@
     python benchmarks/commanders.py pool [RIVAL ...]   `hard` against each strategy, and against any other commanders
     python benchmarks/commanders.py normal             `normal` against `easy`, and against each strategy
     python benchmarks/commanders.py factions           `hard` against itself, as the union and as the swarm
-    python benchmarks/commanders.py allies             `hard` and `easy`, against the same pair with no helping
+    python benchmarks/commanders.py allies [PARTNER]   `hard` and `easy`, or another, against the same pair with no helping
 
 `--games` is the number for each pairing. The factions and the seats take turns, and each game has a seed and a map of
 its own. A rival that plays only one faction is named as `bot.toml@union`. A game that lasts 20 minutes is not won.
@@ -12,8 +12,10 @@ its own. A rival that plays only one faction is named as `bot.toml@union`. A gam
 import argparse
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -21,6 +23,7 @@ import rts
 
 POOL = [
     "worker_rush", "tower_rush", "proxy", "rush", "timing", "air", "cloak", "raider", "turtle", "boom", "greed",
+    "flood", "armada",
 ]  # fmt: skip
 FIRST_HARD = str(Path(__file__).with_name("first_hard.toml"))
 FACTIONS = ("union", "swarm")
@@ -61,6 +64,11 @@ def _seat(name: str, faction: str) -> dict[str, object]:
     return {"commander": commander, "faction": named or faction}
 
 
+def on_every_core(game: Callable[[int], Outcome], seeds: range) -> list[Outcome]:
+    with ProcessPoolExecutor() as workers:
+        return list(workers.map(game, seeds))
+
+
 def wins(outcomes: Sequence[Outcome]) -> str:
     return f"{sum(each.is_won for each in outcomes)} of {len(outcomes)}"
 
@@ -70,7 +78,7 @@ def against(commander: str, rivals: Iterable[str], seeds: range) -> None:
     print("| --- " * 6 + "|")
     everything = []
     for rival in rivals:
-        outcomes = [duel(commander, rival, seed) for seed in seeds]
+        outcomes = on_every_core(partial(duel, commander, rival), seeds)
         everything += outcomes
         by_faction = [wins(outcomes[(first - seeds[0]) % 2 :: 2]) for first in range(2)]
         undecided = sum(not each.is_over for each in outcomes)
@@ -81,7 +89,7 @@ def against(commander: str, rivals: Iterable[str], seeds: range) -> None:
 
 
 def factions(seeds: range) -> None:
-    outcomes = [duel("hard@union", "hard@swarm", seed) for seed in seeds]
+    outcomes = on_every_core(partial(duel, "hard@union", "hard@swarm"), seeds)
     over = [each for each in outcomes if each.is_over]
     print(f"The union wins {wins(over)} games that ended, of {len(outcomes)}.")
     print(f"A game takes {median(each.seconds for each in outcomes) / 60:.1f} minutes, as a median,")
@@ -90,16 +98,18 @@ def factions(seeds: range) -> None:
     print("The games that had each prefab:", ", ".join(f"{name} {count}" for name, count in made.most_common()))
 
 
-def allies(seeds: range) -> None:
+def two_against_two(partner: str, seed: int) -> Outcome:
     selfish = {"extends": "hard", "guard": {"allies": False}, "assault": {"allies": False}}
-    outcomes = []
-    for seed in seeds:
-        ours, theirs = ("blue", "red") if seed // 2 % 2 else ("red", "blue")
-        faction = FACTIONS[seed % 2]
-        commanders = {ours: "hard", theirs: selfish, "green": "easy", "yellow": "easy"}
-        teams = {"blue": "blue", "red": "red", "green": "blue", "yellow": "red"}
-        seats = {name: {"commander": commanders[name], "team": teams[name], "faction": faction} for name in teams}
-        outcomes.append(play(seed, seats, ours))
+    ours, theirs = ("blue", "red") if seed // 2 % 2 else ("red", "blue")
+    commanders = {ours: "hard", theirs: selfish, "green": partner, "yellow": partner}
+    teams = {"blue": "blue", "red": "red", "green": "blue", "yellow": "red"}
+    faction = FACTIONS[seed % 2]
+    seats = {name: {"commander": commanders[name], "team": teams[name], "faction": faction} for name in teams}
+    return play(seed, seats, ours)
+
+
+def allies(partner: str, seeds: range) -> None:
+    outcomes = on_every_core(partial(two_against_two, partner), seeds)
     print(f"The pair that helps wins {wins(outcomes)}, and {sum(not each.is_over for each in outcomes)} are undecided.")
 
 
@@ -119,7 +129,7 @@ def main() -> None:
     elif options.table == "factions":
         factions(seeds)
     else:
-        allies(seeds)
+        allies(options.rivals[0] if options.rivals else "easy", seeds)
 
 
 if __name__ == "__main__":
