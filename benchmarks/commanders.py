@@ -3,7 +3,7 @@
     python benchmarks/commanders.py pool [RIVAL ...]   `hard` against each strategy, and against any other commanders
     python benchmarks/commanders.py normal             `normal` against `easy`, and against each strategy
     python benchmarks/commanders.py factions           `hard` against itself, as the union and as the swarm
-    python benchmarks/commanders.py allies [PARTNER]   `hard` and `easy`, or another, against the same pair with no helping
+    python benchmarks/commanders.py allies [PARTNER]   `hard` and a partner, against the same pair with no helping
 
 `--games` is the number for each pairing. The factions and the seats take turns, and each game has a seed and a map of
 its own. A rival that plays only one faction is named as `bot.toml@union`. A game that lasts 20 minutes is not won.

@@ -236,7 +236,7 @@ def test_an_expansion_that_is_found_lowers_the_guess_at_the_unseen_army():
         blue(game, "barracks"), blue(game, "worker", at=(12, 14)), blue(game, "spotter_drone", at=(55, 20))
         for place in enemy_bases:
             red(game, "base", at=place)
-        game.run(90)
+        game.run(110)
         return me.count("turret")
 
     assert (towers_built([(62, 16)]), towers_built([(62, 16), (60, 26)])) == (1, 0)

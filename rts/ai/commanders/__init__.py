@@ -4,7 +4,7 @@ from rts.ai.commanders.abilities import UseAbilities
 from rts.ai.commanders.all_in import TowerRush, WorkerRush
 from rts.ai.commanders.army import Defend, Scout, Strike, TrainArmy
 from rts.ai.commanders.assisting import Assist
-from rts.ai.commanders.attack import Advance, Assault, Muster, Withdraw
+from rts.ai.commanders.attack import Assault, Withdraw
 from rts.ai.commanders.build_orders import Develop
 from rts.ai.commanders.counter import Counter
 from rts.ai.commanders.defence import Fortify, Guard
@@ -13,9 +13,11 @@ from rts.ai.commanders.economy import AddSupply, Build, Gather, Repair, TrainWor
 from rts.ai.commanders.evolving import Evolve
 from rts.ai.commanders.expansion import Expand, Settle
 from rts.ai.commanders.harassment import Ferry, Harass, HuntWorkers
+from rts.ai.commanders.marching import Advance
 from rts.ai.commanders.mazing import Wall
 from rts.ai.commanders.micro import Concentrate, PullBack, StutterStep
 from rts.ai.commanders.militia import Militia
+from rts.ai.commanders.mustering import Muster
 from rts.ai.commanders.scouting import Recon
 from rts.ai.commanders.surrender import Concede
 from rts.ai.commanders.tactics import Tactics

@@ -1,16 +1,14 @@
-"""The main army: where it waits, when it sets out, and when it gives up."""
+"""The main army: when it sets out, where it goes, and when it gives up."""
 
 import numpy as np
 
-from rts import Array, Behaviour, Squad, SquadBehaviour, Units, View, consider, ramp, saved, setting
+from rts import Array, Behaviour, Squad, Units, View, consider, ramp, saved, setting
 from rts.ai.commanders.army import Hunter
 from rts.ai.commanders.army_queries import (
     BASE,
     BATTLEFIELD,
     BODY,
     around,
-    at_command,
-    crossroads,
     distance,
     free_troops,
     heart,
@@ -21,13 +19,12 @@ from rts.ai.commanders.army_queries import (
     opposition,
     pinged_within,
     rear,
-    send,
 )
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.enemy_model import Watcher
 from rts.ai.commanders.forces import Force, census, joined, odds, pace, worth
+from rts.ai.commanders.marching import march
 
-_LEASH = 18.0  # how far from home a soldier may chase
 _STRONGHOLD = 35.0  # the further that it would walk to a target that is not by the enemy's start
 _SHUNNED = 150.0  # seconds for which it prefers other targets to one where it failed
 _RECOVERY = 20.0  # seconds for which it stays at home after a failure
@@ -37,53 +34,6 @@ _RISKY_LEAD = 4.0  # how many times its `lead` it allows for in a gamble that it
 _JOINT = 0.06  # the worse odds that it accepts to join a bot's attack
 _MILITIA = 3.0  # workers
 _ALLIES_SHARE = 0.6  # of another player's army, what it expects to turn up
-
-
-class Muster(Behaviour):
-    """Gather idle soldiers between the first base and the most exposed one, by any tower or atop any ramp."""
-
-    every: float = setting(5.0, "seconds between calls")
-    may_rest = True
-
-    place: tuple[float, ...] = saved(())
-    posts: int = saved(-1, "how many bases and towers there were when it chose the place")
-    stragglers: Units | None = saved(None)
-    lured: Units | None = saved(None, "those who have chased an enemy far from home")
-    calls_at: float = saved(0.0)
-
-    def on_think(self, me: View) -> None:
-        if me.time < self.calls_at or not me.army or not me.buildings:
-            return
-        self.calls_at = me.time + self.every
-        bases = me.buildings.having("dropoff").finished
-        towers = me.buildings.having("attack")
-        if len(bases) + len(towers) != self.posts:
-            self.posts = len(bases) + len(towers)
-            self.place = self._choose(me, bases, towers)
-        troops = free_troops(me)
-        homes = me.buildings | me.allies.having("building") if me.team_mates else me.buildings
-        is_far = ~near(troops.position, np.vstack((homes.position, self.place)), _LEASH)
-        self.lured = troops[is_far & ~near(troops.destination, homes.position, BASE) & troops.armed]
-        idle = me.free_army.idle
-        idle = idle[idle.distance_to(self.place) > 2 + np.sqrt(len(me.army))]
-        if idle and len(intruders(me)) < 2:
-            self.stragglers = idle[~idle.nearest_enemy.exists]
-
-    def get_weight(self, me: View) -> float:
-        return 0.3 * consider(stragglers=bool(self.stragglers or self.lured))
-
-    def execute(self, me: View) -> None:
-        if self.stragglers:
-            self.stragglers.idle.attack_move(self.place)
-        if self.lured:
-            self.lured.move(self.place)
-        self.stragglers = self.lured = None
-
-    def _choose(self, me: View, bases: Units, towers: Units) -> tuple[float, ...]:
-        place = crossroads(me, bases)
-        if tower := around(towers, place, BODY / 2).closest_to(place):
-            return tuple(toward(tower.center, me.start, 2).tolist())
-        return tuple(place.tolist())
 
 
 class Assault(Hunter, Watcher):
@@ -125,6 +75,8 @@ class Assault(Hunter, Watcher):
         if self.target and not me.squads_named("army"):
             self.failures = [*self.failures[-3:], (self.target[0], self.target[1], me.time)]
             self.target = ()
+            if self.allies and me.team_mates and not me.human_mates and me.buildings:
+                me.ping(rear(me), "defend")  # so that no bot goes on alone
             self.grew_at = me.time
         ours = census(me.army)
         army = worth(me, ours)
@@ -147,7 +99,7 @@ class Assault(Hunter, Watcher):
             self.has_news = False
             squad = self._review(me, squad)
         if squad and not squad.running:
-            _march(squad)
+            march(squad)
 
     def _review(self, me: View, squad: Squad | None) -> Squad | None:
         """Form the squad, add to it and aim it, or else bring it home."""
@@ -254,58 +206,6 @@ class Assault(Hunter, Watcher):
         costs += 8 * near(places, known_towers(me).position, 8) + 30 * near(places, failed, BASE) * (costs > BASE)
         costs += _STRONGHOLD * self.shuns_main * near(places, np.reshape(me.enemy_starts, (-1, 2)), 1.3 * BASE)
         return np.asarray(places[costs.argmin()])
-
-
-class Advance(SquadBehaviour):
-    """March on the squad's goal as one body, and close in on any army that is met."""
-
-    squad = "army"
-    every: float = setting(2.0, "seconds between orders")
-    may_wait = True
-    may_rest = True
-
-    orders_at: float = saved(0.0)
-
-    def get_weight(self, squad: Squad) -> float:
-        return 0.5
-
-    def execute(self, squad: Squad) -> None:
-        if squad.me.time >= self.orders_at:
-            self.orders_at = squad.me.time + self.every
-            _march(squad)
-
-
-def _march(squad: Squad) -> None:
-    """The body goes at its slowest pace. Those ahead of it fall back on it, and those behind catch up."""
-    me = squad.me
-    units = squad.units
-    units = units[at_command(units) & (units.speed > 0) & ~units.morphing]
-    if not units or squad.goal is None:
-        return
-    goal = np.array(squad.goal)
-    middle = heart(units)
-    foes = around(hostile(me), middle, BATTLEFIELD)
-    foes = foes[foes.armed & ~foes.flying & ~foes.has("worker")] if foes else foes
-    if len(foes) > 2:
-        send(units[~units.target.exists], heart(foes), 5)
-        return
-    is_together = units.distance_to(middle) <= BODY + np.sqrt(len(units)) / 2
-    body = units[is_together]
-    rest = units[~is_together]
-    is_calm = not body.nearest_enemy
-    may_wait = is_calm and me.time % 30 < 20  # but not for ever, since some may be unable to come
-    if may_wait and len(around(rest, middle, 3 * BODY)) > len(body) / 3:
-        send(units, middle)
-        return
-    is_sent = near(body.destination, goal[None], BODY) & (body.order != "idle")
-    if not is_calm:
-        body[~is_sent & ~body.target.exists].attack_move(goal)
-    elif not is_sent[body.armed | ~body.armed.any()].all():
-        body.attack_move(goal, together=True)
-    if rest:
-        is_ahead = may_wait & (rest.distance_to(goal) < distance(middle, goal))
-        send(rest[is_ahead], middle)
-        send(rest[~is_ahead], goal)
 
 
 class Withdraw(Behaviour):

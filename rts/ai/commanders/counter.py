@@ -15,10 +15,11 @@ _MILITIA = 1  # the workers that it counts on in a fight at home
 _AHEAD = 10.0  # it prepares for the army that the enemy will have in this many seconds
 _AT_THE_GATES = 35.0  # an enemy this near a base is on its way in
 _WORTH_UNLOCKING = 1.3  # how much better a locked soldier has to be than the best on offer
+_PRESSING = 1.7  # and how much better, for it to stop training until it has unlocked that one
 _MOST_UNARMED = 0.13  # the share of an army that may be healers on foot
+_ANSWER = 2.5  # how much better than any other a sure answer to flyers is, while it has too few
 _UNTOUCHABLE = 2.0  # how much better than any other a flyer is, while nothing could shoot one
 _MOST_UNTOUCHABLE = 0.55  # and the share of an army that may be such flyers
-_PRESSING = 1.7  # and how much better, for it to stop training until it has unlocked that one
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
 _MOST_HIDDEN = 0.3  # the share of an army that may rely on the enemy having no answer to it
@@ -40,14 +41,12 @@ class Counter(Watcher):
     safe: float = setting(0.55, "the odds at home at which it is safe", most=1)
     danger: float = setting(0.35, "and those at which it is in full danger", most=1)
     alarm: float = setting(0.0, "those below which an army that it fears is as urgent as one that it has seen", most=1)
-    caution: float = setting(0.0, "how much more it wants with far more workers, since only an attack could beat it")
-    keeps_lead: bool = setting(False, "while it has more workers than the enemy, what it fears is as urgent as that")
     horizon: float = setting(1800.0, "it judges a smaller army as if it had grown to be worth this")
     choosy: float = setting(0.5, "it trains what does this share of the good that the best on offer does", most=1)
     melee: float = setting(0.75, "how it rates a unit with a short range, which arrives first and can be outrun")
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
     healers: float = setting(_MOST_UNARMED, "the share of its army that may be healers, if they fly", most=1)
-    sky: float = setting(0.0, "the odds that it wants against the enemy's flyers alone", most=1)
+    sky: float = setting(0.0, "if above 0, the odds that it wants against flyers alone, and it flies itself", most=1)
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
     patient: bool = setting(False, "with one base, it doubles a building only for an army that it has seen")
@@ -92,9 +91,8 @@ class Counter(Watcher):
     def get_weight(self, me: View) -> float:
         if not self.building and not any(self._has_maker(me, name) for name in self._wishes(me)):
             return 0.0
-        is_richer = self.keeps_lead and len(me.workers) > self.workers + 1
         is_alarmed = self.chances < self.alarm and len(me.buildings.having("dropoff")) > 1
-        most = self.urgent if self.is_outgunned or is_richer or is_alarmed else self.wary
+        most = self.urgent if self.is_outgunned or is_alarmed else self.wary
         need = float(ramp(self.chances, self.safe, self.danger))
         if len(me.workers) < _FEWEST_WORKERS and not self.is_outgunned:
             need = 0.0
@@ -129,7 +127,7 @@ class Counter(Watcher):
         self.is_outgunned = chances < self.safe and (self.is_rushed or worth(me, self.army_seen) > self.army)
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
-        self.chances = chances - self.caution * float(ramp(len(me.workers) / max(self.workers, 1), 1.0, 1.5))
+        self.chances = chances
         return theirs
 
     def _rate(self, me: View, army: Force, theirs: Force) -> None:
@@ -145,33 +143,34 @@ class Counter(Watcher):
             count = batch / price(me, name) * (_SURPRISE if is_blind and "cloak" in prefab.parts else 1.0)
             gain = max(odds(me, joined(army, {name: count}), theirs) - before, 0.001)
             ratings[name] = gain * self._taste(me, prefab, army)
-        if self.sky and any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen):
-            ratings = self._for_the_sky(me, army, ratings)
-        if self.sky and self._is_earthbound(me):
-            best = max(ratings.values())
-            flyers = [name for name in ratings if _is_armed_flyer(me.prefabs[name])]
-            if worth(me, {name: army.get(name, 0.0) for name in flyers}) < _MOST_UNTOUCHABLE * max(self.army, _TELLING):
-                ratings |= dict.fromkeys(flyers, _UNTOUCHABLE * best)
+        if self.sky and ratings:
+            ratings |= self._against_flyers(me, army, ratings) | self._as_flyers(me, army, ratings)
         if (targets := me.enemy_buildings) and not me.can_reach(me.start, targets.position).any():
             ratings |= {name: 1.0 for name in ratings if me.prefabs[name].body.flying and me.prefabs[name].attack}
         best_of(ratings)  # for the inspector
         self.ratings = dict(sorted(((name, r) for name, r in ratings.items() if r), key=lambda pair: -pair[1]))
 
-    def _is_earthbound(self, me: View) -> bool:
-        """Whether the enemy has shown an army, and nothing in it could shoot a flyer."""
-        return self.most_seen > _TELLING and not any(shoots_up(me.prefabs[name]) for name in self.army_seen)
-
-    def _for_the_sky(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
+    def _against_flyers(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
+        if not any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen):
+            return {}
         guns = {name: count for name, count in army.items() if shoots_up(me.prefabs[name])}
         theirs = self.expected(me, 2 * _AHEAD)
         flyers = {name: n for name, n in theirs.items() if me.prefabs[name].body.flying or me.prefabs[name].healer}
         if guns and odds(me, guns, flyers) >= self.sky:
-            return ratings
+            return {}
         credits = worth(me, flyers)
         answers = {name: credits / price(me, name) for name in ratings if shoots_up(me.prefabs[name])}
-        best = max(ratings.values())
-        return ratings | {name: 2.5 * best * sqrt(odds(me, {name: count}, flyers)) for name, count in answers.items()}
+        most = _ANSWER * max(ratings.values())
+        return {name: most * sqrt(odds(me, {name: count}, flyers)) for name, count in answers.items()}
+
+    def _as_flyers(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
+        """Its own flyers come first, if the enemy has shown an army and nothing in it could shoot them."""
+        if self.most_seen <= _TELLING or any(shoots_up(me.prefabs[name]) for name in self.army_seen):
+            return {}
+        flyers = {name: army.get(name, 0.0) for name in ratings if _is_armed_flyer(me.prefabs[name])}
+        has_enough = worth(me, flyers) >= _MOST_UNTOUCHABLE * max(self.army, _TELLING)
+        return {} if has_enough else dict.fromkeys(flyers, _UNTOUCHABLE * max(ratings.values()))
 
     def _taste(self, me: View, prefab: Prefab, army: Force) -> float:
         """A factor for what a head-on fight does not show."""

@@ -188,9 +188,8 @@ class Watcher(Behaviour):
 def _has_built_forward(me: View) -> bool:
     """Whether the enemy has a building, other than a base, that is not much nearer to its start than to this one."""
     known = me.enemy_buildings
-    known = known[
-        np.array([not me.prefabs[name].dropoff for name in known.prefab.tolist()], bool) & (known.owner != "")
-    ]
+    is_base = np.array([bool(me.prefabs[name].dropoff) for name in known.prefab.tolist()], bool)
+    known = known[~is_base & (known.owner != "")]
     if not known or not me.enemy_starts:
         return False
     from_home = np.min([known.distance_to(start) for start in me.enemy_starts], axis=0)
@@ -204,7 +203,7 @@ def _research(me: View) -> float:
         return 0.0
     newest = int(seen.age.argmin())
     prefab = me.prefabs[seen.prefab[newest]]
-    if prefab.worker or not (prefab.attack and prefab.health):
+    if prefab.worker or not (prefab.attack and prefab.attack.damage and prefab.health):
         return 0.0
     toughness = (1 + ARMOUR * seen.armour[newest]) / (1 + ARMOUR * prefab.health.armour)
     return min(sqrt(max(toughness * seen.attack_damage[newest] / prefab.attack.damage, 1.0)), 1.3)

@@ -57,6 +57,8 @@ class Expand(Behaviour):
             self._review(me)
             self.site = self.plan(me)
         if self.site and me.save_for(self.building):
+            if self.pioneer:
+                self.pioneer.stop()  # should the order be refused, it goes back to work
             me.build(self.building, near=self.site, by=self.pioneer or None)
             self.tried = self.site
             self.site = ()

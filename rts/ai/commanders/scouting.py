@@ -27,7 +27,7 @@ _ROUND = 30.0  # seconds that it takes to walk round a few sites
 _DOORWAY = 10.0  # how near it goes to the enemy's start
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
-_NEARLY_THERE = 11.0  # this near a stop, one that cannot see it yet goes on whatever the danger
+_FAR_SIGHTED = 11.0  # a scout that sees less far goes the last few steps to a stop, whatever the danger
 _SAME_PLACE = 12.0  # tiles
 
 
@@ -141,7 +141,7 @@ class Recon(Behaviour):
             return False
         if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.95:
             return True
-        if party.sight[0] < _NEARLY_THERE and distance(party.position[0], self.stops[0]) < party.sight[0] / 2:
+        if party.sight[0] < _FAR_SIGHTED and distance(party.position[0], self.stops[0]) < party.sight[0] / 2:
             return False
         foes = around(me.enemies, party.position[0], self.wary + 1)
         if foes and party.flying[0]:

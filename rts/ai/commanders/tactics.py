@@ -9,6 +9,8 @@ from rts.ai.commanders.forces import ARMOUR
 _CLOSE_QUARTERS = 2.0  # a weapon with less range cannot choose its targets, or keep its distance
 _LOOK = 8.0  # the gap within which it always takes an enemy into account
 _SHORTEST_STEP = 0.25  # seconds of reloading that are worth using
+_A_STEP_AWAY = 0.6  # a factor on a target that is just out of range
+_STROLL = 0.2  # and on a unit that is further off, for a soldier that has only a building to hit
 _AHEAD = np.array([[1.0], [0.7], [0.7], [0.0], [0.0]])  # the ways that a step may turn: straight on, and then
 _ASIDE = np.array([[0.0], [0.7], [-0.7], [1.0], [-1.0]])  # further and further to each side
 
@@ -56,9 +58,9 @@ class Tactics(Behaviour):
         """For each gun, the enemy whose death takes the most off the field for each shot."""
         reach = units.attack_range[foes.unit]
         worth = np.where(foes.armed, fire, self.support * (foes.speed > 0)) + 0.1
-        ease = np.where(foes.gap <= reach, 1.0, 0.6 * (foes.gap <= reach + self.reach))
-        is_wasted = units.target.is_building & ~units.target.armed  # so it may as well walk up to a worker
-        ease = np.maximum(ease, is_wasted[foes.unit] * (foes.speed > 0) * 0.2 / (1 + foes.gap))
+        ease = np.where(foes.gap <= reach, 1.0, _A_STEP_AWAY * (foes.gap <= reach + self.reach))
+        is_wasted = units.target.is_building & ~units.target.armed
+        ease = np.maximum(ease, is_wasted[foes.unit] * (foes.speed > 0) * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
         can_choose = ((reach >= _CLOSE_QUARTERS) | is_wasted[foes.unit]) & (foes.advantage > 0)
         return foes.best(can_choose * ease * worth / foes.hits_to_kill, overkill=False)
 
