@@ -250,7 +250,7 @@ class Selection(Status):
     attack_range = _column("attack_range", "")
     attack_damage = _column("attack_damage", "")
     attack_cooldown = _column("attack_cooldown", "")
-    cost = _column("cost_credits", "")
+    cost = _column("cost_credits", "In credits. A morph's leaves out the unit that it was made of.")
     supply = _column("cost_supply", "")
 
     @cached_per_think

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 def tune(
     scene: SceneArgument,
-    commander: Annotated[str, typer.Argument(metavar="COMMANDER", help="The one to tune.")],
+    commander: Annotated[
+        str, typer.Argument(metavar="COMMANDER", help="The one to tune. Add @FACTION to choose its faction.")
+    ],
     against: Annotated[list[str], typer.Option(metavar="COMMANDER", help="An opponent. Give it again for more.")],
     vary: Annotated[
         list[str] | None,
@@ -24,7 +26,7 @@ def tune(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The commander file to write. [default: tuned.toml]")
     ] = None,
-    candidates: Annotated[int, typer.Option(help="About how many settings to try.")] = 40,
+    candidates: Annotated[int, typer.Option(help="About how many settings to try: 5 or more.")] = 40,
     games: Annotated[int, typer.Option(min=1, help="For each candidate, against each opponent.")] = 10,
     check_games: Annotated[int, typer.Option(min=1, help="On fresh seeds, against each opponent.")] = 40,
     brains: Annotated[bool, typer.Option("--brains", help="Tune a brain against brains, named as in `duel`.")] = False,
@@ -41,6 +43,7 @@ def tune(
     as_json: JsonOption = False,
 ) -> None:
     """Search a commander's or a brain's numeric settings, check the best on fresh seeds, and write them to a file."""
+    from rts.lab.pairing import Contender
     from rts.lab.tune import check_output, tune
 
     if out is None:
@@ -51,7 +54,7 @@ def tune(
     files.check(results, out)
     bounds = dict(map(_bounds, vary or ()))
     with batches.running() as progress:
-        check_output(out, commander, force=force)
+        check_output(out, str(Contender.named(commander).commander), force=force)
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         report = tune(
             scene,

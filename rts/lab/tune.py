@@ -170,43 +170,44 @@ def tune(
 
     `vary` maps settings, such as "strike.first", to their bounds; the default is from half to twice the present value.
     About `candidates` are tried, each in `games` games against each opponent, all on the same seeds.
+    One that is named as `hard@union` plays that faction in either seat.
     With `brains`, the one that is tuned and its opponents are brains, as in `duel`.
     """
     fixed = dict(overrides or {})
     opponents: list[Mind] = [against] if isinstance(against, str | Path | type | Mapping) else list(against)
     wanted = dict(vary) if isinstance(vary, Mapping) else dict.fromkeys(vary)
-    if not opponents or candidates < _SMALLEST_POPULATION:
-        raise BatchError(f"tuning needs an opponent, and at least {_SMALLEST_POPULATION} candidates")
+    if not opponents:
+        raise BatchError("tuning needs an opponent")
+    if candidates < _SMALLEST_POPULATION:
+        raise BatchError(f"tuning needs at least {_SMALLEST_POPULATION} candidates")
+    own = Contender.named(commander)
+    rivals = [Contender.named(opponent) for opponent in opponents]
     seeds = seeds_for(games, seed)
     fresh = seeds_for(check_games, seeds.stop)
     total = 2 * len(opponents) * (candidates * len(seeds) + 2 * len(fresh))
     with Runner(["tune", scene, commander, opponents, wanted, fixed], Options(**options), total) as runner:
         arena = Arena.of(scene, fixed, runner.inspect(scene, fixed), brains=brains)
-        spec = arena.paired_specs(Contender(commander), Contender(opponents[0]), [0])[0]
+        spec = arena.paired_specs(own, rivals[0], [0])[0]
         seat = arena.teams[spec.contenders[0]][0]
         present = _numeric(runner.inspect(scene, spec.overrides).players[seat].get(arena.mind, {}))
         bounds = _bounds(wanted, present)
         before = {key: present[key] for key in bounds}
 
         def specs_for(settings: Mapping[str, float], on: range) -> list[MatchSpec]:
-            plain = [f for rival in opponents for f in arena.paired_specs(Contender(commander), Contender(rival), on)]
+            plain = [f for rival in rivals for f in arena.paired_specs(own, rival, on)]
             return [replace(f, settings=dict.fromkeys(arena.teams[f.contenders[0]], settings)) for f in plain]
 
         def play(candidates: Sequence[Mapping[str, float]], on: range) -> list[Series]:
             return play_series(runner, [specs_for(settings, on) for settings in candidates])
 
         for extreme in zip(*bounds.values(), strict=True):  # so that a bound which the setting refuses fails at once
-            runner.inspect(
-                scene,
-                arena.paired_specs(Contender(commander, _rounded(before, extreme)), Contender(opponents[0]), [0])[
-                    0
-                ].overrides,
-            )
+            extreme_spec = arena.paired_specs(own._replace(settings=_rounded(before, extreme)), rivals[0], [0])[0]
+            runner.inspect(scene, extreme_spec.overrides)
         runner.read(specs_for({}, range(seeds.start, fresh.stop)))
         best, trials = _search(lambda settings: play(settings, seeds), before, bounds, candidates, seed)
         tuned, original = play([best, {}], fresh)
-    name, *rivals = mind_names([commander, *opponents])
-    return Tuning(name, rivals, before, best, trials, tuned, original, runner.path, commander)
+    name, *rival_names = mind_names([own.commander, *opponents])
+    return Tuning(name, rival_names, before, best, trials, tuned, original, runner.path, own.commander)
 
 
 def _search(

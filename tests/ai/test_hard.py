@@ -5,6 +5,7 @@ import pytest
 from worlds import match, run_until, walled
 
 import rts
+from rts.ai.commanders.army_queries import enemy_bases
 from rts.ai.commanders.forces import odds
 
 
@@ -299,3 +300,54 @@ def test_a_lost_game_is_conceded_only_to_a_person(enemy, concedes):
     game.spawn("tank", 6, at=np.add(loser.start, (0, 7)), player="blue").set_stance("passive")
     game.run(25)
     assert (game.winner == "blue") == concedes
+
+
+def test_a_building_far_from_the_enemys_home_is_read_as_a_rush():
+    def towers_built(place):
+        game, me = commanded("fortify", settings=", fortify = { guesses = true }", credits=150)
+        blue(game, "barracks"), blue(game, "worker", at=(12, 14)), blue(game, "spotter_drone", at=(place[0] - 8, 10))
+        red(game, "barracks", at=place)
+        game.run(45)
+        return me.count("turret")
+
+    assert (towers_built((36, 10)), towers_built((58, 10))) == (1, 0)
+
+
+def test_a_base_that_is_found_is_the_enemys_second_though_its_first_is_unseen():
+    game, me = commanded("muster")
+    blue(game, "spotter_drone", at=(45, 32)), red(game, "base"), red(game, "base", at=(50, 34))
+    game.run(1)
+    assert (len(me.enemy_buildings), enemy_bases(me)) == (1, 2)
+
+
+def test_muster_calls_back_those_who_have_chased_far_from_home():
+    game, me = commanded("muster")
+    chasers = blue(game, "ranger", 3, at=(40, 10))
+    chasers.attack_move((62, 10))
+    game.run(12)
+    assert chasers.distance_to(me.start).max() < 15
+
+
+@pytest.mark.parametrize(("guards", "attacks"), [("scarab", True), ("mite", False)])
+def test_assault_gambles_only_against_an_army_that_it_could_walk_away_from(guards, attacks):
+    bold = ", assault = { least = 0, sets_out = 0.3, caution = 0.6 }"
+    game, _ = commanded("assault", settings=bold, fog=False)
+    army = blue(game, "tank", 4)
+    blue(game, "spotter_drone"), red(game, "base"), red(game, guards, 6 if attacks else 24, at=(56, 10))
+    game.run(8)
+    assert (army.center[0] > 20) == attacks
+
+
+def test_the_builder_of_a_base_sets_off_before_the_price_is_saved():
+    game, me = commanded("expand", settings=", expand = { army = 0, per_field = 1, sets_off = 0.5 }", credits=300)
+    game.spawn("field", at=(35, 35))
+    blue(game, "worker", 4).gather(me.fields.closest_to(me.start))
+    run_until(game, lambda: me.workers.within((35, 35), 10), 15)
+    assert me.count("base") == 1
+    run_until(game, lambda: len(me.buildings) == 2, 40)
+
+
+def test_hard_calls_a_bot_to_its_defence():
+    game, army = allied("hard")
+    red(game, "tank", 5, at=(26, 10)).attack_move(army)
+    run_until(game, lambda: [ping for ping in game.view("green").pings if ping.purpose == "defend"], 8)

@@ -97,3 +97,11 @@ def test_tuning_is_not_disturbed_by_edits(folder):
     counts = {"candidates": 10, "check_games": 2, "workers": 1}
     tuning = rts.tune(SCENE, "sure.toml", ["idle.toml"], {"Shoot.aim": (6, 8)}, 2, progress=spoil, **counts)
     assert tuning.tuned.wins == tuning.original.wins == (2, 0)
+
+
+def test_a_tuned_commander_and_its_opponent_keep_the_factions_that_they_name(tmp_path):
+    counts = {"candidates": 5, "check_games": 2, "seconds": 1, "workers": 1, "results": tmp_path / "games.jsonl"}
+    tuning = rts.tune("skirmish", "easy@swarm", ["easy@union"], ["strike.first"], 2, **counts)
+    factions = [[spec.overrides[f"players.{team}.faction"] for team in spec.contenders] for spec in tuning.tuned.specs]
+    assert factions == [["swarm", "union"]] * 2
+    assert tuning.best["extends"] == "easy"

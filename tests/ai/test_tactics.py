@@ -1,0 +1,63 @@
+"""Handling soldiers in a fight, and predictions that count on it."""
+
+import pytest
+from worlds import match, run_until, walled
+
+
+def staged(ours, theirs, handled=True, **scene):
+    """Two armies that are about to meet. Blue's has `tactics`, or nothing."""
+    commander = '{ behaviours = ["tactics"], think_every = 1 }' if handled else '"human"'
+    game = match(f"[players.blue]\ncommander = {commander}\n[players.red]", **{"size": (80, 40), **scene})
+    for player, force, x in (("blue", ours, 50), ("red", theirs, 62)):
+        for name, count in force.items():
+            game.spawn(name, count, at=(x, 20), player=player)
+    blue, red = game.units.owned_by("blue"), game.units.owned_by("red")
+    blue.attack_move(red), red.attack_move((5, 20))
+    return game, blue, red
+
+
+@pytest.mark.parametrize("handled", [False, True])
+def test_tanks_beat_brawlers_only_by_backing_away_and_the_prediction_knows(handled):
+    ours, theirs = {"tank": 4}, {"brawler": 7}
+    game, blue, red = staged(ours, theirs, handled)
+    assert (game.view("blue").predict(ours, theirs, handled=handled).win > 0.5) == handled
+    run_until(game, lambda: not blue or not red, 60)
+    assert bool(blue) == handled
+
+
+def test_guns_turn_on_the_healers():
+    def medics_left(handled):
+        game, _, red = staged({"tank": 4}, {"tank": 2, "medic": 4}, handled)
+        red.hold()
+        game.run(10)
+        return len(red.of_type("medic"))
+
+    assert medics_left(True) < medics_left(False)
+
+
+def test_a_soldier_that_is_about_to_die_steps_back_and_a_fresh_one_stays():
+    game, blue, red = staged({"tank": 2}, {"turret": 1})
+    run_until(game, lambda: red.target.exists[0], 5)
+    victim = blue[blue.handle == red.target.handle[0]]
+    victim.damage(victim.health - 35)
+    game.run(2)
+    assert victim.center[0] < (blue - victim).center[0] - 1
+
+
+def test_a_step_back_turns_aside_from_a_wall():
+    game, blue, red = staged({"tank": 1}, {"brawler": 1}, rows=walled(80, 40, (44, 0, 49, 40)))
+    run_until(game, lambda: not red, 20)
+    assert abs(blue.center[1] - 20) > 2
+
+
+def test_a_soldier_on_an_errand_is_left_to_it():
+    game, blue, red = staged({"scout": 1}, {"brawler": 1})
+    red.hold()
+    blue.move((78, 23))
+    run_until(game, lambda: blue.center[0] > 77, 8)
+    assert red.health_fraction[0] == 1
+
+
+def test_a_view_names_the_behaviours_of_its_own_commander():
+    game, _, _ = staged({"tank": 1}, {"tank": 1})
+    assert (game.view("blue").behaviours, game.view("red").behaviours) == (("tactics",), ())
