@@ -6,7 +6,7 @@ from math import fsum
 import numpy as np
 
 from rts import Array, Behaviour, PrefabName, TechTree, UnitMix, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import near
+from rts.ai.commanders.army_queries import near, team_buildings
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import hits_flyers
 from rts.ai.commanders.purchases import lacks_other_resource
@@ -151,7 +151,7 @@ class Defend(Behaviour):
 
     def _intruders(self, me: View) -> Units:
         enemies = me.enemies
-        buildings = me.buildings | me.allies.having("building") if self.allies and me.team_mates else me.buildings
+        buildings = team_buildings(me) if self.allies else me.buildings
         is_harmful = enemies.armed | enemies.has("building")
         intruders = enemies[near(enemies.position, buildings.position, self.radius) & is_harmful]
         if intruders.flying.any() and not hits_flyers(me, me.army).any():

@@ -140,10 +140,19 @@ def hostile(me: View) -> Units:
     return enemies[enemies.owner != ""] if enemies else enemies
 
 
+def are_bases(me: View, known: KnownStructures) -> Array:
+    """For each building, whether workers bring their loads to it."""
+    return np.array([bool(me.prefabs[name].dropoff) for name in known.prefab.tolist()], bool)
+
+
+def team_buildings(me: View) -> Units:
+    return me.buildings | me.allies.having("building") if me.team_mates else me.buildings
+
+
 def enemy_bases(me: View) -> float:
     """How many bases one enemy is known to have. It is taken to have the one at its start, seen or not."""
     known = me.enemy_buildings
-    bases = known.position[np.array([bool(me.prefabs[name].dropoff) for name in known.prefab.tolist()], bool)]
+    bases = known.position[are_bases(me, known)]
     starts = np.reshape(me.enemy_starts, (-1, 2))
     return 1 + int((~near(bases, starts, BODY)).sum()) / max(len(starts), 1)
 

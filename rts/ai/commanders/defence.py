@@ -19,6 +19,7 @@ from rts.ai.commanders.army_queries import (
     pinged_within,
     refuge,
     send,
+    team_buildings,
     thickest,
     way_in,
 )
@@ -81,9 +82,7 @@ class Guard(Behaviour):
         known = me.enemy_buildings
         if not (enemies or known):
             return []
-        buildings = me.buildings
-        if self.allies and me.team_mates:
-            buildings |= me.allies.having("building")
+        buildings = team_buildings(me) if self.allies else me.buildings
         bases = buildings.having("dropoff").position
         places = known.position[near(known.position, bases, DOORSTEP) & (known.owner != "")]
         if enemies:

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from rts import Behaviour, Event, View, on, ramp, saved, setting
-from rts.ai.commanders.army_queries import distance, enemy_bases
+from rts.ai.commanders.army_queries import are_bases, distance, enemy_bases
 from rts.ai.commanders.forces import (
     ARMOUR,
     Force,
@@ -188,8 +188,7 @@ class Watcher(Behaviour):
 def _has_built_forward(me: View) -> bool:
     """Whether the enemy has a building, other than a base, that is not much nearer to its start than to this one."""
     known = me.enemy_buildings
-    is_base = np.array([bool(me.prefabs[name].dropoff) for name in known.prefab.tolist()], bool)
-    known = known[~is_base & (known.owner != "")]
+    known = known[~are_bases(me, known) & (known.owner != "")]
     if not known or not me.enemy_starts:
         return False
     from_home = np.min([known.distance_to(start) for start in me.enemy_starts], axis=0)

@@ -5,6 +5,7 @@ import numpy as np
 from rts import Array, Behaviour, PrefabName, Squad, SquadBehaviour, TechTree, Units, View, consider, saved, setting
 from rts.ai.commanders.army_queries import (
     BASE,
+    are_bases,
     army_supply,
     around,
     free_troops,
@@ -123,7 +124,7 @@ class Harass(Behaviour):
     def _goal(self, me: View) -> Array | None:
         """Among the workers of a base, away from towers and from where the enemy's army was last seen."""
         known = me.enemy_buildings
-        bases = known[np.array([bool(me.prefabs[name].dropoff) for name in known.prefab.tolist()], bool)] or known
+        bases = known[are_bases(me, known)] or known
         places = bases.position if bases else np.reshape(me.enemy_starts, (-1, 2))
         if not len(places):
             return None

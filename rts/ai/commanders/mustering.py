@@ -11,6 +11,7 @@ from rts.ai.commanders.army_queries import (
     free_troops,
     intruders,
     near,
+    team_buildings,
 )
 from rts.ai.commanders.economy import toward
 
@@ -39,7 +40,7 @@ class Muster(Behaviour):
             self.posts = len(bases) + len(towers)
             self.place = self._choose(me, bases, towers)
         troops = free_troops(me)
-        homes = me.buildings | me.allies.having("building") if me.team_mates else me.buildings
+        homes = team_buildings(me)
         is_far = ~near(troops.position, np.vstack((homes.position, self.place)), _LEASH)
         self.lured = troops[is_far & ~near(troops.destination, homes.position, BASE) & troops.armed]
         idle = me.free_army.idle
