@@ -85,11 +85,12 @@ def measure(units: int, ticks: int, index: str, repeats: int, threads: int = 1) 
 def _timed(game: Game, ticks: int) -> Timings:
     spent = dict.fromkeys((name for name, _ in game.systems), 0.0)
 
-    def clocked(name: str, system: Callable[[MatchWorld], object]) -> Callable[[MatchWorld], None]:
-        def run(world: MatchWorld) -> None:
+    def clocked(name: str, system: Callable[[MatchWorld], object]) -> Callable[[MatchWorld], object]:
+        def run(world: MatchWorld) -> object:
             started = time.perf_counter()
-            system(world)
+            dormancy = system(world)
             spent[name] += time.perf_counter() - started
+            return dormancy
 
         return run
 

@@ -31,18 +31,18 @@ from rts.engine.threads import MOST_THREADS
 from rts.match import interrupts
 from rts.match import state as match_state
 from rts.match.replay.recorder import Recorder
+from rts.match.schedule import Schedule
 from rts.match.script_globals import ScriptGlobals
 from rts.match.script_hooks import ScriptHooks
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
-from rts.match.tick import CYCLE, RESTING, TICK
+from rts.match.tick import TICK
 from rts.modes import surrender  # noqa: F401 (a save or a replay may hold its command)
 from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim.combat import health
 from rts.sim.core import command_queue, events, off_map
 from rts.sim.core.authority import Authority
 from rts.sim.core.clock import next_due
-from rts.sim.core.dormancy import DORMANT
 from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 
 TIME_LIMIT = 3600.0
@@ -61,19 +61,27 @@ class Game(Scenario):
         self.world = world
         """The columns behind the match, for the window and for tools. Scripts have no need of it."""
         world.game = self
-        self.systems: list[tuple[str, Step]] = [
+        self.recorder: Recorder | None = None
+        systems: list[tuple[str, Step]] = [
             (system.name, system.run) for system in TICK if system.feature is None or system.feature in world.features
         ]
-        self._planned: list[tuple[str, Step]] = []  # the systems as they were when these were made
-        self._plans: dict[int, list[Step]] = {}
-        self.recorder: Recorder | None = None
         for system in world.scene.registry.systems:
-            self._insert(system)
+            self._insert(systems, system)
         self._globals = ScriptGlobals(world.scene)
         self._globals.enter()
         self.script_hooks = ScriptHooks(self, world, self._globals)
         if self.script_hooks.may_wait:
-            self.systems = [(name, partial(self._run_with_hooks, system)) for name, system in self.systems]
+            systems = [(name, partial(self._run_with_hooks, system)) for name, system in systems]
+        self._schedule = Schedule(systems)
+
+    @property
+    def systems(self) -> Sequence[tuple[str, Step]]:
+        """Each system in the tick, with its name. A tool, such as a profiler, may set them between ticks."""
+        return self._schedule.systems
+
+    @systems.setter
+    def systems(self, systems: Sequence[tuple[str, Step]]) -> None:
+        self._schedule = Schedule(systems)
 
     @property
     def threads(self) -> int:
@@ -119,13 +127,7 @@ class Game(Scenario):
             if world.command_queue:
                 command_queue.run_due(world)
             world.in_tick = True
-            dormant = world.dormant_systems
-            for system in self._due(world.tick % CYCLE):
-                try:
-                    if system not in dormant and system(world) is DORMANT:
-                        dormant.add(system)
-                except BaseException as error:
-                    self._note_failure(error)
+            self._schedule.run(world, self._note_failure)
             if world.hits.size or world.doomed or world.removals:
                 health.resolve_damage(world)
                 self.script_hooks.run_waiting()
@@ -311,15 +313,6 @@ class Game(Scenario):
         if self.world.in_tick:
             raise RuntimeError(f"a tick is under way, or one was interrupted; the match cannot be {verb} from here")
 
-    def _due(self, phase: int) -> list[Step]:
-        """The systems that are due at a tick of the cycle. Tools may edit `systems` between ticks."""
-        if self.systems != self._planned:
-            self._planned = self.systems.copy()
-            self._plans.clear()
-        if phase not in self._plans:
-            self._plans[phase] = [system for name, system in self.systems if name not in RESTING[phase]]
-        return self._plans[phase]
-
     def _take_on(self, state: Snapshot) -> None:
         match_state.restore(self.world, state, self._revive)
         self._globals.restore(state.get("globals", {}), self._revive)
@@ -350,9 +343,9 @@ class Game(Scenario):
         world.think_cache.clear()
         world.units.invalidate()
 
-    def _insert(self, system: System) -> None:
+    def _insert(self, systems: list[tuple[str, Step]], system: System) -> None:
         """Put a script's system after the one that it names, and after any that were put there before it."""
-        names = [name for name, _ in self.systems]
+        names = [name for name, _ in systems]
         built_in = [each.name for each in TICK]
         after = system.after
         if after + _OWN in names:
@@ -363,7 +356,7 @@ class Game(Scenario):
         while place < len(names) and names[place] not in built_in:
             place += 1
         name = system.name + _OWN if system.name in built_in else system.name
-        self.systems.insert(place, (name, partial(self._run_system, system)))
+        systems.insert(place, (name, partial(self._run_system, system)))
 
     def _run_with_hooks(self, system: Callable[[MatchWorld], object], world: MatchWorld) -> object:
         try:

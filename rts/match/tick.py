@@ -60,15 +60,16 @@ def scripts(world: MatchWorld) -> None:
                 brain.wake()  # an ambush that has just been spawned hides before anyone looks
 
 
-def commanders(world: MatchWorld) -> None:
+def commanders(world: MatchWorld) -> Dormancy | None:
     """A command changes nothing that another team can see, so every commander sees the same state."""
     if not world.commanders:
-        return
+        return DORMANT
     if world.past_events.entries:
         commander_state.pass_on(world.past_events, world.commander_states.values())
     if _commanders_cadence(world).is_due(world.tick):
         for commander in world.commanders.values():
             commander.think()
+    return None
 
 
 @cached(agrees=lambda kept, fresh: kept.intervals == fresh.intervals)
@@ -76,12 +77,15 @@ def _commanders_cadence(world: MatchWorld) -> Cadence:
     return Cadence(*{seconds for commander in world.commanders.values() for seconds in commander.intervals})
 
 
-def brains(world: MatchWorld) -> None:
+def brains(world: MatchWorld) -> Dormancy | None:
+    if not world.uses_abilities and not len(world.units.having("mind_brain")):
+        return DORMANT  # only buffs ask when the brains last ran
     in_use = _brains_in_use(world)
     if in_use.brains and (in_use.cadence.is_due(world.tick) or (in_use.monsters and _monsters_have_news(world))):
         for brain in in_use.brains:
             brain.think()
     world.thought_at = world.tick
+    return None
 
 
 class _BrainsInUse(NamedTuple):

@@ -1,11 +1,13 @@
 """How a match ends by itself: one team is left, none is, or nothing happens any more."""
 
+import math
+
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.modes.world import ModeWorld
 from rts.sim.core import scenario_powers
 from rts.sim.core.authority import SCENARIO
-from rts.sim.core.dormancy import DORMANT, Dormancy
+from rts.sim.core.dormancy import DORMANT, NEVER, Dormancy, WakeTick
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.world import World
 
@@ -32,16 +34,17 @@ def _present(world: World) -> int:
     return bits & ~(1 << len(world.teams))  # the last is nobody's
 
 
-def check_victory(world: ModeWorld) -> Dormancy | None:
+def check_victory(world: ModeWorld) -> Dormancy | WakeTick | None:
     keys = world.scene.keys
     if keys.victory == "none" or len(world.teams) < 2:
         return DORMANT
-    if _present(world).bit_count() < 2 and len(standing := standing_teams(world)) < 2:
+    has_rivals = _present(world).bit_count() > 1
+    stalls_at = world.last_activity + math.ceil(keys.stalemate * TICK_RATE) - 1 if keys.stalemate else NEVER
+    if not has_rivals and len(standing := standing_teams(world)) < 2:
         winner = world.teams[standing[0]] if standing else None
         scenario_powers.end(world, SCENARIO, VICTORY if standing else MUTUAL_DESTRUCTION, winner)
-    elif (
-        0 < keys.stalemate * TICK_RATE <= world.tick + 1 - world.last_activity
-        and not world.script_host.is_counting_down()
-    ):
+    elif world.tick >= stalls_at and not world.script_host.is_counting_down():
         scenario_powers.end(world, SCENARIO, STALEMATE, None)
+    elif has_rivals:
+        return stalls_at
     return None

@@ -113,7 +113,7 @@ def test_an_exception_closes_the_recording(display, data):
     from rts.client.window import GameWindow
 
     game = camp()
-    game.systems.append(("faulty", lambda world: 1 / (world.tick - 3)))
+    game.systems = [*game.systems, ("faulty", lambda world: 1 / (world.tick - 3))]
     with pytest.raises(ZeroDivisionError):
         GameWindow(open_window((1024, 640)), game).run()
     assert game.recorder is None and len(list(data.glob("replays/*"))) == 1

@@ -1,6 +1,9 @@
 """A system that has nothing to do is passed over, and wakes in the very tick in which it has."""
 
+import pytest
 from worlds import match
+
+import rts
 
 PREFABS = """
 [prefabs.mint]
@@ -54,3 +57,24 @@ def test_the_first_buff_wakes_the_timers_and_so_does_going_back_to_a_snapshot():
     assert game.units.buffs == ["brief"]
     game.run(1)
     assert not game.units.buffs
+
+
+def test_a_system_that_names_a_tick_sleeps_until_then_or_until_a_death():
+    game = match(PREFABS)
+    walkers = game.spawn("walker", 2, at=(5, 5), player="blue")
+    calls = []
+    game.systems = [*game.systems, ("napper", lambda world: calls.append(world.tick) or world.tick + 7)]
+    game.run(ticks=10)
+    walkers[0].kill()
+    game.run(ticks=10)
+    assert calls == [0, 7, 10, 17]
+
+
+@pytest.mark.parametrize("scene", ["2s3z", "classic", "rescue", "skirmish"])
+def test_a_match_is_the_same_if_no_system_ever_sleeps(scene):
+    game = rts.load(scene, 3, {"stalemate": 20}, autoplay=True)
+    sleepless = game.fork()
+    sleepless.systems = [(name, lambda world, run=run: [run(world)]) for name, run in sleepless.systems]
+    game.run(45)
+    sleepless.run(45)
+    assert game.digest() == sleepless.digest()

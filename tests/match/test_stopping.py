@@ -96,11 +96,12 @@ def test_an_error_between_any_two_systems_leaves_a_match_that_saves_and_goes_on(
         raise error
 
     game = rts.load(write_scene(FIGHT))
-    for place in range(len(game.systems) + 1):
-        game.systems.insert(place, ("failing", fail))
+    systems = game.systems
+    for place in range(len(systems) + 1):
+        game.systems = [*systems[:place], ("failing", fail), *systems[place:]]
         with pytest.raises(error):
             game.step()
-        del game.systems[place]
+        game.systems = systems
     game.save(tmp_path / "a.save")
     loaded = rts.load(tmp_path / "a.save")
     loaded.run(ticks=10)

@@ -46,7 +46,7 @@ def test_a_replay_has_the_same_events_whichever_were_read_while_it_was_recorded(
     (game, _, _), (twin, _, _), live = duel(), duel(), []
     game.step(), twin.step()
     with game.record(tmp_path / "duel.replay"):
-        game.systems.append(("reader", lambda world: world.tick in read_at and list(world.events)))
+        game.systems = [*game.systems, ("reader", lambda world: world.tick in read_at and list(world.events))]
         for _ in range(24):
             game.step(), twin.step()
             live += [public_handles.in_event(twin.world, record) for record in twin.world.past_events]

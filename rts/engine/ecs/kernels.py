@@ -49,7 +49,7 @@ def allocate_handles(table: Storage, start: int, end: int, births: int, aside: I
         table.row_of[slot] = row
 
 
-@kernel
+@unchecked_kernel
 def remove(table: Storage, rows: Ints, spawn_order: Ints, left: Ints) -> None:
     """Fill the holes from the end, and write to `left` the new rows of the rest of `spawn_order`."""
     handle = table.handle

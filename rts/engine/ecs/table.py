@@ -139,8 +139,6 @@ class Table:
         self.births = 0
         self.version = 0  # goes up when rows come or go, and with `invalidate`
         self.edits = 0  # the same, but a removal does not count
-        self.waiting: set[object] = set()
-        """Whoever is waiting for the next edit, which empties this."""
         self.spawn_order: Array = _NO_ROWS
         """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
         self._aside = _NO_ROWS
@@ -214,7 +212,7 @@ class Table:
         if len(rows):
             before = self.spawn_order
             self.spawn_order = np.empty(self.size - len(rows), np.int64)
-            kernels.remove(self._storage, np.ascontiguousarray(rows), before, self.spawn_order)
+            kernels.remove(self._storage, np.ascontiguousarray(rows, np.int64), before, self.spawn_order)
             self._resize(len(self.spawn_order))
             self._indexes = self._empty_indexes.copy()
             self.version = self.version + 1
@@ -273,7 +271,6 @@ class Table:
         self.edits += 1
         self._indexes.clear()
         self._empty_indexes.clear()
-        self.waiting.clear()
 
     def snapshot(self) -> Snapshot:
         if not self.size:

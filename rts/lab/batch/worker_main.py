@@ -55,7 +55,7 @@ class Referee:
         self.faults: dict[str, str] = {}
         self._counters = game.world.mission.counters  # as they were when the latest tick began
         self._wave_counters: list[dict[str, float | str]] = []
-        game.systems.insert(0, ("heartbeat", self._beat))
+        game.systems = [("heartbeat", self._beat), *game.systems]
         for name, commander in game.world.commanders.items():
             commander.supervisor = partial(self._supervise, game.players.index(name), game.view(name).team)
 

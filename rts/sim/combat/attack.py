@@ -25,7 +25,7 @@ from rts.sim.combat.kernels import footing, small_scan, weapons
 from rts.sim.core import nearby
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import DEFAULT_SCAN
-from rts.sim.core.dormancy import DORMANT, Dormancy
+from rts.sim.core.dormancy import DORMANT, Dormancy, WakeTick
 from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
@@ -82,7 +82,7 @@ class Attack(Component):
         return factor
 
 
-def scan(world: World) -> None:
+def scan(world: World) -> WakeTick:
     """Units whose scan is due find their nearest enemy, and choose a target."""
     cadence = scan_cadence(world)
     if cadence.is_due(world.tick):
@@ -92,6 +92,7 @@ def scan(world: World) -> None:
             side_by_side(partial(_scan, world, due), teams, world.threads_for(world.units.size))
         else:
             _scan_small_match(world, due)
+    return cadence.next_after(world.tick)
 
 
 @cached("units.version")

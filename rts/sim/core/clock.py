@@ -49,6 +49,11 @@ class Cadence:
                 self._next = min(self._next, next_due(tick, seconds))
         return tick == self._next
 
+    def next_after(self, tick: int) -> int:
+        """The first tick after this one that is due."""
+        self.is_due(tick + 1)
+        return self._next
+
     def due(self) -> Sequence[float]:
         """Those that fall on the tick for which `is_due` has just been true."""
         tick = self._next

@@ -1,4 +1,8 @@
-"""Systems that have nothing to do in a match as it stands, and that the tick therefore passes over."""
+"""Systems that have nothing to do in a match as it stands, and that the tick therefore passes over.
+
+A system says so by what it returns: `DORMANT`, or the first tick at which it could have work. Calling it sooner must do
+no harm, since that is what happens after a load.
+"""
 
 from enum import Enum
 
@@ -8,7 +12,12 @@ class Dormancy(Enum):
 
 
 DORMANT = Dormancy.DORMANT
-"""A system returns this when it will have nothing to do until units are added or changed, or abilities come into use.
+"""It will have nothing to do until units are added or changed, or abilities come into use.
 
-It is called again after the next `world.units.invalidate()` or `world.bring_in_abilities()`. A death wakes nobody.
+It is called again after the next `world.units.invalidate()`. A death does not wake it.
 """
+
+WakeTick = int
+"""It will have nothing to do before this tick, unless one of those things happens, or units are removed."""
+
+NEVER: WakeTick = 2**62

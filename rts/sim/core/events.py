@@ -43,4 +43,5 @@ def record(
 
 
 def close_tick(world: World) -> None:
-    world.past_events, world.events = world.events, world.past_events.refilled([])
+    if world.events.entries or world.past_events.entries:
+        world.past_events, world.events = world.events, world.past_events.refilled([])

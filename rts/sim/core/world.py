@@ -45,6 +45,7 @@ class RowScratch(Columns):
     """For a kernel to list some units in, which its caller then deals with at once."""
 
     rows: Ints
+    others: Ints
 
 
 class State(Schema):
@@ -149,7 +150,6 @@ class World(State):
         self.changes, self.row_scratch = self.units.scratch(Changes), self.units.scratch(RowScratch)
         self.economy_version = 0  # and this, whenever a production queue or a building site changes
         self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
-        self.dormant_systems = self.units.waiting  # see `rts.sim.core.dormancy`
         self.cache: Cache = {}  # see `rts.engine.ecs.cache`
         self._scratch: dict[Hashable, Array] = {}
         if original:
@@ -189,7 +189,7 @@ class World(State):
         """From now on the match `uses_abilities`, so the systems that need them wake."""
         if not self.uses_abilities:
             self.uses_abilities = True
-            self.dormant_systems.clear()
+            self.units.invalidate()
 
     def threads_for(self, units: int) -> int:
         """How many threads should share some work on so many units."""
@@ -228,7 +228,7 @@ class World(State):
         for state in self.commander_states.values():
             state.rebuild_caches()
         self.taken_handles.clear()
-        self.dormant_systems.clear()
+        self.units.invalidate()
         self.fog_version += 1
         self.economy_version += 1
 

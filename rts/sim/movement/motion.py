@@ -9,20 +9,18 @@ from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
 from rts.engine.sets import is_among
 from rts.engine.threads import chunks, side_by_side
-from rts.sim.abilities.states import DISPLACED
 from rts.sim.core import spawn_placement
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
 from rts.sim.movement.kernels import arrival, broadphase, islands, motion
 from rts.sim.movement.kernels.arrival import Camps
 from rts.sim.movement.kernels.avoidance import Bodies
-from rts.sim.movement.kernels.broadphase import CELLS_A_UNIT, SPARE_CELLS, Bins, Contacts
+from rts.sim.movement.kernels.broadphase import CELLS_A_UNIT, SPARE_CELLS, SPARE_CONTACTS, Bins, Contacts
 from rts.sim.movement.kernels.islands import Islands
 from rts.sim.movement.modes import IDLE, UNPLANNED
 from rts.sim.movement.terrain import size_of
 
 _CONTACTS_EACH = 8  # to begin with
-_SPARE_CONTACTS = 2  # sorting the pairs into turns needs these
 _NEAR_ENOUGH = 1 / 64  # to a wall that stops a shove
 
 
@@ -63,25 +61,32 @@ def _buffers(world: World) -> _Buffers:
 def move(world: World) -> None:
     if world.movement_asleep:
         return
-    u = world.columns
-    room = world.terrain.room
     kept = _buffers(world)
-    bins = kept.bins
-    bodies, side = broadphase.sort_into_cells(u, world.units.spawn_order, DISPLACED, bins)
-    if (threads := world.threads_for(bodies)) > 1:
-        pairs = _find_islands(world, kept, bodies, side, threads)
-        moved = _move_islands(world, kept, bodies, pairs, threads)
+    moved: int
+    units = world.units
+    room = world.terrain.room
+    if world.threads_for(units.size) > 1:
+        moved = _move_on_threads(world, kept)
     else:
-        while True:
-            end = kept.contacts.length - _SPARE_CONTACTS
-            pairs = broadphase.find_contacts(u, bins, side, 0, bodies, kept.contacts, 0, end)
-            if pairs < end:
-                break
+        while (
+            moved := motion.move_all(
+                world.columns, units.spawn_order, kept.bins, kept.contacts, kept.bodies, room, kept.camps, world.tick
+            )
+        ) == motion.NO_ROOM:
             kept.make_more_room()
-        moved = motion.move(u, bins.rows, bodies, kept.contacts, pairs, kept.bodies, room, world.tick)
-    arrival.stop_at_camps(u, bins, bodies, kept.contacts, pairs, kept.bodies, room, kept.camps)
     world.movement_asleep = not moved
     world.position_version += 1
+
+
+def _move_on_threads(world: World, kept: _Buffers) -> bool:
+    """The steps of the kernel `move_all`. Return whether anyone has moved."""
+    columns = world.columns
+    bodies, side = broadphase.sort_into_cells(columns, world.units.spawn_order, kept.bins)
+    threads = world.threads_for(bodies)
+    pairs = _find_islands(world, kept, bodies, side, threads)
+    moved = _move_islands(world, kept, bodies, pairs, threads)
+    arrival.stop_at_camps(columns, kept.bins, bodies, kept.contacts, pairs, kept.bodies, world.terrain.room, kept.camps)
+    return moved
 
 
 def _find_islands(world: World, kept: _Buffers, bodies: int, side: int, threads: int) -> int:
@@ -94,7 +99,7 @@ def _find_islands(world: World, kept: _Buffers, bodies: int, side: int, threads:
         )
 
     while True:
-        stretches = chunks(kept.contacts.length - _SPARE_CONTACTS, threads)
+        stretches = chunks(kept.contacts.length - SPARE_CONTACTS, threads)
         ends = side_by_side(find, list(zip(chunks(bodies, threads), stretches, strict=True)), threads)
         if all(end < stretch.stop for end, stretch in zip(ends, stretches, strict=True)):
             break

@@ -224,7 +224,7 @@ def execute_orders(world: World) -> None:
     if world.uses_abilities:
         rows = _unhindered(world, rows)
     catalog = world.catalog
-    too_near = world.scratch("too near", units.size)
+    too_near = world.row_scratch.others
     count, backing, stirring = kernels.execute_orders(
         world.columns, rows, catalog.bonus, catalog.has_effects, world.obstacles, world.tick, finished, too_near
     )

@@ -11,7 +11,7 @@ from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.engine.jit.extras import nogil_kernel
 from rts.sim.core.constants import CONTACT_SLACK
 from rts.sim.core.kernels.units import UnitColumns
-from rts.sim.core.status_bits import RUNS_MAZE
+from rts.sim.core.status_bits import DISPLACED, RUNS_MAZE
 from rts.sim.movement.modes import ANCHORED, MOVING
 
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
@@ -22,6 +22,7 @@ _CELLS_A_TILE = 0.8
 _LEAST_SIDE = 8  # of the grid, which is a power of two
 CELLS_A_UNIT = 4
 SPARE_CELLS = _LEAST_SIDE**2 + 2
+SPARE_CONTACTS = 2  # sorting the pairs into turns needs these
 _SKY = 8192.0
 
 
@@ -49,8 +50,8 @@ class Contacts(Columns):
 
 
 @unchecked_kernel
-def sort_into_cells(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins) -> tuple[int, int]:
-    """List the round bodies that are in none of the `barred` states. Return their number, and the side of the grid.
+def sort_into_cells(u: UnitColumns, spawn_order: Ints, b: Bins) -> tuple[int, int]:
+    """List the round bodies that are not being displaced. Return their number, and the side of the grid.
 
     `b` has to be `CELLS_A_UNIT` times as long as the units, and `SPARE_CELLS` more.
     """
@@ -63,7 +64,7 @@ def sort_into_cells(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins) -> 
     for cell in range(side * side + 2):
         starts[cell] = 0
     for i in spawn_order:
-        if u.half_extent[i] == 0 and not u.states[i] & barred:
+        if u.half_extent[i] == 0 and not u.states[i] & DISPLACED:
             b.rows[bodies] = i
             b.cells[bodies] = (_line(u.position[i, 1]) & wrap) * side + (_line(u.position[i, 0]) & wrap)
             starts[b.cells[bodies] + 2] += 1
