@@ -65,7 +65,7 @@ class Sightings(Status):
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
         others = np.empty(len(rows), np.int64)
         exists = np.empty(len(rows), bool)
-        unit_queries.find_seen(world.columns, rows, world.units[column].take(rows), others, exists)
+        nearby.for_each(world, unit_queries.find_seen, rows, world.units[column].take(rows), others, exists)
         return cls(world, rows, others, exists)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:

@@ -6,9 +6,11 @@ changes nothing but the time.
 
 import functools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -48,6 +50,26 @@ def side_by_side(work: Callable[[Part], Result], parts: Sequence[Part], threads:
         wait([future for future in futures if not future.cancel()])
         raise
     return results
+
+
+def in_chunks(work: Callable[[slice], Result], size: int, threads: int) -> list[tuple[int, Result]]:
+    """Cut a length into a slice for each thread, and do the work for each. Return their starts and their results."""
+    parts = chunks(size, threads)
+    return list(zip((part.start for part in parts), side_by_side(work, parts, threads), strict=True))
+
+
+def close_gaps(columns: Iterable[NDArray[Any]], lists: Sequence[tuple[int, int]]) -> int:
+    """Threads have written lists to these columns, each a start and a length. Move them up behind the first.
+
+    Return where they now end.
+    """
+    end = 0
+    for column in columns:
+        end = lists[0][0]
+        for start, length in lists:
+            column[end : end + length] = column[start : start + length]
+            end += length
+    return end
 
 
 @functools.cache

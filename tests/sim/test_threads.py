@@ -2,6 +2,7 @@
 
 import threading
 
+import numpy as np
 import pytest
 
 import rts
@@ -25,6 +26,24 @@ def test_the_digest_is_the_same_on_any_number_of_threads_and_tick_by_tick(monkey
     for _ in range(30):
         game.step()
     assert digests == {game.digest()}
+
+
+@pytest.mark.parametrize("others", [("scout", "brawler"), ("artillery", "medic")], ids=["plain", "dependent"])
+def test_mixed_armies_that_find_paths_and_fire_shells_play_alike_on_any_number_of_threads(monkeypatch, others):
+    monkeypatch.setattr(world_module, "UNITS_A_THREAD", 4)
+    game = rts.load("skirmish", 2, {"map.generate": {}, "players.red.commander": "human"})
+    for player, enemy in (("blue", "red"), ("red", "blue")):
+        start, goal = np.array(game.view(player).start), np.array(game.view(enemy).start)
+        for prefab in ("ranger", "tank", "gunship", *others):
+            game.spawn(prefab, 8, at=0.6 * start + 0.4 * goal, player=player)
+        game.view(player).army.attack_move(goal)
+    twins = [game.fork() for _ in range(3)]
+    twins[0].world.fewest_for_threads = 10**6  # so that it makes the calls of a small match
+    for twin, threads in zip(twins, (1, 2, 7), strict=True):
+        twin.threads = threads
+        twin.run(9)
+    assert len(twins[0].units) < len(game.units)
+    assert len({twin.digest() for twin in twins}) == 1
 
 
 @pytest.mark.parametrize("count", [0, -1, 1.5, True, "2"])

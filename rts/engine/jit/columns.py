@@ -47,6 +47,9 @@ class Columns:
         """A copy must not point at the original's memory."""
         return type(self), ({name: getattr(self, name) for name in self._numba_type_.arrays},)
 
+    def arrays(self) -> list[NDArray[Any]]:
+        return [getattr(self, name) for name in self._numba_type_.arrays]
+
     @classmethod
     def zeros(cls, length: int) -> Self:
         columns = cls.__new__(cls)

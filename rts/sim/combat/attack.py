@@ -16,7 +16,7 @@ from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.engine.sets import distinct
-from rts.engine.threads import side_by_side
+from rts.engine.threads import chunks, close_gaps, side_by_side
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
 from rts.sim.combat.damage_kinds import PHYSICAL
@@ -173,27 +173,52 @@ def fire(world: World) -> None:
     hits = world.hits
     most = units.size
     start = hits.size
-    bonus = world.catalog.bonus
     notes = journal.reserve(most)
     room = hits.reserve(most)
     shots = world.shots
-    noted, hits.size, launched = weapons.fire(
-        world.columns,
-        units.spawn_order,
-        _BARRED,
-        bonus,
-        world.catalog.has_effects,
-        notes,
-        journal.size,
-        room,
-        start,
-        shots,
-        world.obstacles,
-        world.scene.keys.uphill_damage,
-    )
+    if most < world.fewest_for_threads:
+        noted, hits.size, launched = weapons.fire(
+            world.columns,
+            units.spawn_order,
+            _BARRED,
+            world.catalog.bonus,
+            world.catalog.has_effects,
+            notes,
+            journal.size,
+            room,
+            start,
+            shots,
+            0,
+            world.obstacles,
+            world.scene.keys.uphill_damage,
+        )
+    else:
+        noted, hits.size, launched = _fire_on_threads(world)
     if noted > journal.size:
         journal.noted("shot", world.tick, noted)
         if launched:
             projectiles.launch(world, shots, launched)
         if world.uses_abilities:
             projectiles.carry_effects(world, start)
+
+
+def _fire_on_threads(world: World) -> tuple[int, int, int]:
+    """Each unit adds at most one row to each list, so each thread writes to a stretch as long as its units."""
+    rows = world.units.spawn_order
+    lists = world.events.columns, world.hits.columns, world.shots
+    notes, hits, shots = lists
+    firsts = world.events.size, world.hits.size, 0
+
+    rules = _BARRED, world.catalog.bonus, world.catalog.has_effects
+    ground = world.obstacles, world.scene.keys.uphill_damage
+
+    def fire_part(part: slice) -> list[tuple[int, int]]:
+        starts = [first + part.start for first in firsts]
+        outputs = notes, starts[0], hits, starts[1], shots, starts[2]
+        ends = weapons.fire(world.columns, rows[part], *rules, *outputs, *ground)
+        return [(start, end - start) for start, end in zip(starts, ends, strict=True)]
+
+    threads = world.threads_for(len(rows))
+    written = zip(*side_by_side(fire_part, chunks(len(rows), threads), threads), strict=True)
+    noted, hit, launched = (close_gaps(columns.arrays(), parts) for columns, parts in zip(lists, written, strict=True))
+    return noted, hit, launched

@@ -6,10 +6,13 @@ In a heap of units the pairs grow with the square of their number. So the rules 
 would have over `CROWDED` pairs in all gives each point only its `NEAREST_IN_A_CROWD` nearest.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
+from rts.engine.threads import in_chunks
 from rts.sim.core.kernels import neighbours, unit_queries
 from rts.sim.core.kernels.neighbours import Box, Gathered
 from rts.sim.core.world import World
@@ -19,6 +22,7 @@ from rts.spatial.index import SpatialIndex
 CROWDED = 2_000_000  # pairs; a battle of 10,000 has a tenth of that
 NEAREST_IN_A_CROWD = 64
 _SAMPLE = 128  # points from which a question's pairs are judged
+_FEWEST_TO_SHARE = 8  # times what is worth moving on threads, since these kernels do less for each unit
 _EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
@@ -63,10 +67,19 @@ def outer_radius(world: World, rows: Array) -> Array:
     return extents(world)[0][rows]
 
 
+def for_each(world: World, kernel: Callable[..., None], *arrays: Array) -> None:
+    """Call a `nogil_kernel` that takes the units' columns and arrays of one length, and treats each place by itself."""
+    size = len(arrays[0])
+    if size < _FEWEST_TO_SHARE * world.fewest_for_threads:
+        kernel(world.columns, *arrays)
+    else:
+        in_chunks(lambda part: kernel(world.columns, *(each[part] for each in arrays)), size, world.threads_for(size))
+
+
 def gaps(world: World, rows: Array, others: Array) -> Array:
     """The distance between the bodies of each pair of units; infinite where the other is -1."""
     result = np.empty(len(rows))
-    unit_queries.measure_pairs(world.columns, rows, others, result)
+    for_each(world, unit_queries.measure_pairs, rows, others, result)
     return result
 
 

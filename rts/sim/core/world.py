@@ -108,6 +108,7 @@ class World(State):
         self.waves = WaveState()
         self.commander_states: dict[int, CommanderState] = {}  # by player; saved with the commanders' behaviours
         self.threads: int = original.threads if original else min(usable_cores(), MOST_THREADS)
+        self.fewest_for_threads = 2 * UNITS_A_THREAD
         self.is_dry_run = False  # the scripts are having a dry run
         self.terrain: Terrain = original.terrain.copy() if original else Terrain(scene.layout.open)
         self.obstacles: Array = original.obstacles.copy() if original else obstacles_of(scene)
@@ -193,7 +194,7 @@ class World(State):
 
     def threads_for(self, units: int) -> int:
         """How many threads should share some work on so many units."""
-        return 1 if units < 2 * UNITS_A_THREAD else min(self.threads, units // UNITS_A_THREAD)
+        return 1 if units < self.fewest_for_threads else min(self.threads, units // UNITS_A_THREAD)
 
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""

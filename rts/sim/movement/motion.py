@@ -65,7 +65,7 @@ def move(world: World) -> None:
     moved: int
     units = world.units
     room = world.terrain.room
-    if world.threads_for(units.size) > 1:
+    if units.size >= world.fewest_for_threads and world.threads > 1:
         moved = _move_on_threads(world, kept)
     else:
         while (

@@ -17,6 +17,7 @@ from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
+from rts.engine.threads import close_gaps, in_chunks
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.world import World
 from rts.sim.movement import detours
@@ -96,7 +97,13 @@ def plan(world: World) -> None:
     units = world.units
     lost = world.row_scratch.rows
     on_beat = world.tick % SLOW_TICK_PERIOD == 0
-    rows = lost[: steering.steer(world.columns, units.spawn_order, world.terrain.room, on_beat, lost)]
+    if units.size < world.fewest_for_threads:
+        count = steering.steer(world.columns, units.spawn_order, world.terrain.room, on_beat, lost)
+    else:
+        count = _steer_on_threads(world, on_beat, lost)
+    if not count and not on_beat:
+        return
+    rows = lost[:count]
     if on_beat:
         rows = _take_detours(world, rows)
     if len(rows):
@@ -105,6 +112,15 @@ def plan(world: World) -> None:
         for size in sizes:
             alike = rows if len(sizes) == 1 else rows[np.ceil(2 * radii) == size]
             _find_paths(world, world.terrain.ground(size), alike, len(sizes))
+
+
+def _steer_on_threads(world: World, on_beat: bool, lost: Array) -> int:
+    rows = world.units.spawn_order
+
+    def steer(part: slice) -> int:
+        return steering.steer(world.columns, rows[part], world.terrain.room, on_beat, lost[part])
+
+    return close_gaps([lost], in_chunks(steer, len(rows), world.threads_for(len(rows))))
 
 
 def notice_change(world: World, seen_by: int) -> None:

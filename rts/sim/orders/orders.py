@@ -13,6 +13,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.engine.sets import is_among
+from rts.engine.threads import close_gaps, in_chunks
 from rts.sim.abilities import states
 from rts.sim.combat import minimum_range
 from rts.sim.core import events
@@ -24,6 +25,7 @@ from rts.sim.orders.kinds import (
     ATTACK,
     BUILD,
     ENGAGE,
+    ESCORT,
     FOLLOW,
     HOLD,
     IS_WALK,
@@ -225,9 +227,12 @@ def execute_orders(world: World) -> None:
         rows = _unhindered(world, rows)
     catalog = world.catalog
     too_near = world.row_scratch.others
-    count, backing, stirring = kernels.execute_orders(
-        world.columns, rows, catalog.bonus, catalog.has_effects, world.obstacles, world.tick, finished, too_near
-    )
+    if units.size < world.fewest_for_threads or _depend_on_each_other(world):
+        count, backing, stirring = kernels.execute_orders(
+            world.columns, rows, catalog.bonus, catalog.has_effects, world.obstacles, world.tick, finished, too_near
+        )
+    else:
+        count, backing, stirring = _execute_on_threads(world, rows, finished, too_near)
     if backing:
         minimum_range.set_off(world, too_near[:backing])
     if world.buffs.size:
@@ -240,6 +245,24 @@ def execute_orders(world: World) -> None:
             thwarted = rows[units.order_kind[rows, PLAYER_LAYER] == BUILD]
             events.emit(world, "refused", thwarted, reason="The worker cannot get there")
         finish(world, rows)
+
+
+def _depend_on_each_other(world: World) -> bool:
+    """An escort, and a gun that backs off, read what another unit has just chosen. So they need one thread's order."""
+    units = world.units
+    return bool(np.count_nonzero(units.attack_min_range) or np.count_nonzero(units.order_kind == ESCORT))
+
+
+def _execute_on_threads(world: World, rows: Array, finished: Array, too_near: Array) -> tuple[int, int, bool]:
+    """No unit has a minimum range, so none is `too_near`."""
+    rules = world.catalog.bonus, world.catalog.has_effects, world.obstacles
+
+    def execute(part: slice) -> tuple[int, int, bool]:
+        return kernels.execute_orders(world.columns, rows[part], *rules, world.tick, finished[part], too_near[part])
+
+    results = in_chunks(execute, len(rows), world.threads_for(len(rows)))
+    count = close_gaps([finished], [(start, count) for start, (count, _, _) in results])
+    return count, 0, any(stirring for _, (_, _, stirring) in results)
 
 
 def _unhindered(world: World, rows: Array) -> Array:

@@ -6,7 +6,7 @@ from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Shorts3
 from rts.engine.jit.columns import Columns
-from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.engine.jit.compiler import inline, kernel
 from rts.engine.jit.extras import nogil_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
@@ -218,7 +218,7 @@ def choose_targets(
             u.attack_chase_target[i] = u.handle[prey]
 
 
-@unchecked_kernel
+@nogil_kernel
 def fire(
     u: UnitColumns,
     rows: Ints,
@@ -230,14 +230,15 @@ def fire(
     hits: HitRows,
     end: int,
     launched: Shots,
+    count: int,
     obstacles: Shorts3,
     uphill_damage: float,
 ) -> tuple[int, int, int]:
     """Run the clocks of the weapons of those in none of the `barred` states, and note each shot.
 
-    A plain instant shot adds a hit, and any other is to be `launched`. Return where the three lists now end.
+    A plain instant shot adds a hit, and any other is to be `launched`. The three lists go on from `noted`, `end`
+    and `count`. Return where they now end.
     """
-    count = 0
     for i in rows:
         if u.attack_exposed_ticks[i]:
             u.attack_exposed_ticks[i] -= 1

@@ -46,7 +46,7 @@ def list_foes(
     return count, max_radius
 
 
-@unchecked_kernel
+@nogil_kernel
 def find_seen(u: UnitColumns, rows: AnyInts, handles: Ints, others: Ints, exists: Bools) -> None:
     """For each row, the row of the handle given for it, if that unit is alive and seen; else -1."""
     for index in range(len(rows)):
@@ -76,7 +76,7 @@ def measure_gaps(
         gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
 
 
-@unchecked_kernel
+@nogil_kernel
 def measure_pairs(u: UnitColumns, rows: AnyInts, others: AnyInts, gaps: Floats) -> None:
     """The distance between the bodies of each pair of rows; infinite where the other is -1."""
     for index in range(len(rows)):

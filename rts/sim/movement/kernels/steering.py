@@ -9,6 +9,7 @@ import math
 from rts.engine.constants import TICK_RATE
 from rts.engine.jit.arrays import Bools, Bytes2, Cells2, Floats, Floats2, Ints
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.engine.jit.extras import nogil_kernel
 from rts.engine.pathing.geometry import is_clear, is_open, length, off_walls, shape_of
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.movement.modes import BY_FIELD, BY_SEARCH, MOVING, STRAIGHT, UNPLANNED
@@ -21,7 +22,7 @@ _HELD_UP = 30  # a walker this jammed is queueing for a gap, and does not swing
 _GOLDEN_RATIO = 0.618034  # its multiples spread evenly
 
 
-@unchecked_kernel
+@nogil_kernel
 def steer(u: UnitColumns, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
     """Aim the walkers that can go straight. Write those that need a path to `lost`, and return their number."""
     count = 0

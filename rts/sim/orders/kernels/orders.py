@@ -3,7 +3,8 @@
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Shorts3
-from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.engine.jit.compiler import inline, kernel
+from rts.engine.jit.extras import nogil_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_factor
 from rts.sim.combat.kernels.weapon_range import is_too_far, is_too_near
@@ -47,7 +48,7 @@ _ESCORT_GAP = 1.75
 _NO_LIMIT = 1e9
 
 
-@unchecked_kernel
+@nogil_kernel
 def execute_orders(
     u: UnitColumns,
     rows: Ints,
