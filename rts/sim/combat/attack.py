@@ -209,13 +209,24 @@ def _fire_on_threads(world: World) -> tuple[int, int, int]:
     notes, hits, shots = lists
     firsts = world.events.size, world.hits.size, 0
 
-    rules = _BARRED, world.catalog.bonus, world.catalog.has_effects
-    ground = world.obstacles, world.scene.keys.uphill_damage
 
     def fire_part(part: slice) -> list[tuple[int, int]]:
         starts = [first + part.start for first in firsts]
-        outputs = notes, starts[0], hits, starts[1], shots, starts[2]
-        ends = weapons.fire(world.columns, rows[part], *rules, *outputs, *ground)
+        ends = weapons.fire(
+            world.columns,
+            rows[part],
+            _BARRED,
+            world.catalog.bonus,
+            world.catalog.has_effects,
+            notes,
+            starts[0],
+            hits,
+            starts[1],
+            shots,
+            starts[2],
+            world.obstacles,
+            world.scene.keys.uphill_damage,
+        )
         return [(start, end - start) for start, end in zip(starts, ends, strict=True)]
 
     threads = world.threads_for(len(rows))
