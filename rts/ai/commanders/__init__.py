@@ -18,6 +18,7 @@ from rts.ai.commanders.mazing import Wall
 from rts.ai.commanders.micro import Concentrate, PullBack, StutterStep
 from rts.ai.commanders.militia import Militia
 from rts.ai.commanders.mustering import Muster
+from rts.ai.commanders.raid_defence import KeepCourse, Shelter
 from rts.ai.commanders.scouting import Recon
 from rts.ai.commanders.surrender import Concede
 from rts.ai.commanders.tactics import Tactics
@@ -67,4 +68,6 @@ COMMANDER_BEHAVIOURS = (
     Wall,
     Arm,
     Tactics,
+    Shelter,
+    KeepCourse,
 )

@@ -47,6 +47,8 @@ class Counter(Watcher):
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
     healers: float = setting(_MOST_UNARMED, "the share of its army that may be healers, if they fly", most=1)
     sky: float = setting(0.0, "if above 0, the odds that it wants against flyers alone, and it flies itself", most=1)
+    thin: float = setting(0.15, "")
+    respects: bool = setting(False, "")
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
     patient: bool = setting(False, "with one base, it doubles a building only for an army that it has seen")
@@ -124,7 +126,9 @@ class Counter(Watcher):
             theirs = joined(theirs, {name: count + 1 for name, count in close.items() if me.prefabs[name].attack})
         guards = joined(census(me.workers[:_MILITIA]), census(me.buildings.having("attack")[:1]))
         chances = odds(me, joined(army, guards), self.with_detector(me, theirs))
-        self.is_outgunned = chances < self.safe and (self.is_rushed or worth(me, self.army_seen) > self.army)
+        is_airborne = self.reads_buildings and self._is_airborne(me)
+        chances -= self.thin * is_airborne
+        self.is_outgunned = chances < self.safe and (self.is_rushed or is_airborne or worth(me, self.army_seen) > self.army)
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
         self.chances = chances
@@ -136,12 +140,12 @@ class Counter(Watcher):
         theirs = scaled(me, theirs, self.army + batch)
         is_blind = not any("detector" in me.prefabs[name].parts for name in theirs)
         theirs = self.with_detector(me, theirs)
-        before = odds(me, army, theirs) if army else 0.0
+        before = odds(me, army, theirs, wary=self.respects) if army else 0.0
         ratings = {}
         for name in self.roster:
             prefab = me.prefabs[name]
             count = batch / price(me, name) * (_SURPRISE if is_blind and "cloak" in prefab.parts else 1.0)
-            gain = max(odds(me, joined(army, {name: count}), theirs) - before, 0.001)
+            gain = max(odds(me, joined(army, {name: count}), theirs, wary=self.respects) - before, 0.001)
             ratings[name] = gain * self._taste(me, prefab, army)
         if self.sky and ratings:
             ratings |= self._against_flyers(me, army, ratings) | self._as_flyers(me, army, ratings)
@@ -152,7 +156,7 @@ class Counter(Watcher):
 
     def _against_flyers(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
-        if not any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen):
+        if not any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen) and not self._fears_flyers(me):
             return {}
         guns = {name: count for name, count in army.items() if shoots_up(me.prefabs[name])}
         theirs = self.expected(me, 2 * _AHEAD)
@@ -163,6 +167,11 @@ class Counter(Watcher):
         answers = {name: credits / price(me, name) for name in ratings if shoots_up(me.prefabs[name])}
         most = _ANSWER * max(ratings.values())
         return {name: most * sqrt(odds(me, {name: count}, flyers)) for name, count in answers.items()}
+
+    def _fears_flyers(self, me: View) -> bool:
+        theirs = self.expected(me, 2 * _AHEAD)
+        flyers = {name: count for name, count in theirs.items() if _is_armed_flyer(me.prefabs[name])}
+        return self.reads_buildings and worth(me, flyers) > 0.25 * worth(me, theirs)
 
     def _as_flyers(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Its own flyers come first, if the enemy has shown an army and nothing in it could shoot them."""
@@ -238,6 +247,8 @@ class Counter(Watcher):
         best = max((self.ratings[name] for name in lacking if not lacking[name]), default=0.0)
         if may_unlock and lacking[favourite] and best and self.ratings[favourite] > _WORTH_UNLOCKING * best:
             self.is_pressing = self.ratings[favourite] > _PRESSING * best
+            if self.respects and self.chances < self.danger and not self._is_airborne(me):
+                self.is_pressing = False
             return building
         if me.prefabs[building].dropoff and (me.count(building) < 2 or me.credits < price(me, building) + self.rich):
             return ""  # it belongs by new fields, unless credits are piling up

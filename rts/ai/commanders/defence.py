@@ -23,6 +23,7 @@ from rts.ai.commanders.army_queries import (
     thickest,
     way_in,
 )
+from rts.ai.commanders.economy import toward
 from rts.ai.commanders.enemy_model import Watcher
 from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, pace, worth
 from rts.ai.commanders.roles import own_defence
@@ -32,6 +33,7 @@ _AMONG_WORKERS = 10.0  # an enemy this near a base has to be fought
 _SORTIE = 0.08  # the better odds that it wants when only outlying buildings are at stake
 _CALLS = 20.0  # seconds between calls for help
 _FEW = 3
+_SHORT_OF = 3.0  # tiles from a building's centre
 _CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
 _FIRST_BLOW = 95.0  # until this time, it guesses only after it has seen signs of a rush
@@ -56,6 +58,7 @@ class Guard(Behaviour):
     stands: float = setting(0.0, "if above 0, an army that is worth more never waits, since it would be penned in")
     allies: bool = setting(True, "it defends its allies' buildings too")
     recalls: float = setting(0.25, "it calls an army home for intruders that are worth this share of it")
+    ignores_raids: bool = setting(False, "but not for flyers, which would be gone before it came")
     every: float = setting(1.5, "seconds between looks; in an alarm, 1 at most")
     may_wait = True
     may_rest = True
@@ -104,6 +107,7 @@ class Guard(Behaviour):
         foes = around(me.enemies, there, BASE)
         if foes and foes.flying.all():
             troops = troops[hits_flyers(me, troops)]
+            there = self._short_of(me, there)
         theirs = [*opposition(me, there, 1.3 * BASE), foes.having("worker")]
         cover = self._cover(me, there)
         troops = troops.closest_to(there, len(troops))
@@ -114,7 +118,8 @@ class Guard(Behaviour):
                 return troops[:count]
         self._meet_with_all(me, there, troops, cover, theirs)
         chances = odds(me, [troops, cover], theirs)
-        if chances < self.dares + _SORTIE:
+        is_raid = self.ignores_raids and foes.flying.all()
+        if chances < self.dares + _SORTIE and not is_raid:
             self._recall(me, there, foes)
         if self.allies and me.team_mates and chances < self.enough and not is_minor and not pinged_within(me, _CALLS):
             me.ping(heart(troops) if troops else there, "defend")
@@ -141,7 +146,15 @@ class Guard(Behaviour):
         else:
             away = troops.distance_to(stand)
             is_clear = away < distance(there, stand) - 3  # they would get there before the enemy
+            if self.stands:
+                is_clear |= troops.speed > around(me.enemies, there, BASE).speed.max(initial=0.0)
+                send(troops[~is_clear & (troops.since_hit < 2)], there, 4)
             troops[is_clear & (away > 3 + np.sqrt(len(troops)) / 2)].move(stand)
+
+    def _short_of(self, me: View, flyers: Array) -> Array:
+        """Walkers cannot catch flyers, so they go no further than to the building that those are nearest to."""
+        building = (team_buildings(me) if self.allies else me.buildings).closest_to(flyers)
+        return toward(building.center, flyers, min(distance(building.center, flyers), _SHORT_OF)) if building else flyers
 
     def _cover(self, me: View, there: Array) -> Units:
         """The team's towers, its fighting workers and the allies' soldiers that are already there."""
@@ -173,6 +186,7 @@ class Fortify(Saver, Watcher):
     building: BuildingToBuild = setting("turret", "what to build")
     below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
+    spare: int = setting(9, "nor more than one for each base, and this many besides")
     guesses: bool = setting(False, "it counts the soldiers that it has not seen, too, for the first")
     every: float = setting(4.0, "seconds between looks at the enemy; twice that once it has a tower")
     weight = 0.82
@@ -186,7 +200,7 @@ class Fortify(Saver, Watcher):
 
     def on_think(self, me: View) -> None:
         every = self.every * (2 if me.count(self.building) else 1)
-        if me.time < self.looked_at + every or me.count(self.building) >= self.most:
+        if me.time < self.looked_at + every or me.count(self.building) >= self._most(me):
             return
         self.look(me)
         towers = me.count(self.building)
@@ -201,6 +215,9 @@ class Fortify(Saver, Watcher):
             below = _NO_DOUBT
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < below
+
+    def _most(self, me: View) -> int:
+        return min(self.most, self.spare + len(me.buildings.having("dropoff").finished))
 
     def wish(self, me: View) -> str | None:
         return self.building if self.is_behind and can_put_up(me, self.building) else None

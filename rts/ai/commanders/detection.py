@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rts import Behaviour, BuildingToBuild, PrefabName, TechTree, View, consider, saved, setting
+from rts import Behaviour, BuildingToBuild, PrefabName, TechTree, Units, View, consider, saved, setting
 from rts.ai.commanders.army_queries import BODY, army_supply, around, heart, near
-from rts.ai.commanders.economy import toward
 from rts.ai.commanders.purchases import order
 from rts.ai.commanders.roles import buildings_for, own_defence, own_unit_with
 from rts.ai.commanders.tech import Saver, can_put_up
+from rts.ai.commanders.tower_sites import COVER, among_workers, work_place
 
 _WEAPON_RANGE = 9.0  # a hit with no enemy this near came from one that is hidden
 
@@ -22,6 +22,7 @@ class Detect(Saver):
     needs: list[PrefabName] = setting([], "the buildings that it takes, in order; by default it finds them")
     tower: BuildingToBuild = setting("turret", "what to build among the workers")
     army: float = setting(30.0, "the army supply at which it wants a detector in any case")
+    frugal: bool = setting(False, "")
     every: float = setting(3.0, "seconds between looks for signs")
     weight = 0.78
 
@@ -30,7 +31,7 @@ class Detect(Saver):
     met_cloaks: bool = saved(False)
     met_raiders: bool = saved(False, "flyers or cloaks have attacked its workers")
     wanted: str = saved("")
-    site: tuple[float, ...] = saved(())
+    base: Units | None = saved(None, "where the tower is to go")
     looks_at: float = saved(0.0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
@@ -48,7 +49,7 @@ class Detect(Saver):
         return self.wanted or None
 
     def buy(self, me: View, name: str) -> object:
-        answer = order(me, name, self.site or me.start)
+        answer = among_workers(me, name, self.base) if name == self.tower and self.base else order(me, name, me.start)
         if answer:
             self.wanted = ""
         return answer
@@ -76,17 +77,16 @@ class Detect(Saver):
     def _choose(self, me: View) -> str:
         is_blind = self.met_cloaks and not me.count(self.detector) and not me.count(self.tower)
         if (self.met_raiders or is_blind) and can_put_up(me, self.tower) and self._has_few_towers(me):
-            towers = me.buildings.of_type(self.tower).position
+            towers = me.buildings.of_type(self.tower)
             for base in me.bases:
-                if base.workers > 4 and not near(base.building.position, towers, 9)[0]:
-                    fields = me.fields.closest_to(base.building, 4)
-                    self.site = tuple(toward(base.building.center, fields.center, 3).tolist())
+                if base.workers > 4 and not around(towers, work_place(me, base.building), COVER):
+                    self.base = base.building
                     return self.tower
         is_large = army_supply(me) >= self.army
-        count = (is_large or self.fears_cloaks or self.met_cloaks) + self.met_cloaks
+        is_cheap = all(map(me.count, self.needs)) or not self.frugal
+        count = (is_large or (self.fears_cloaks and is_cheap) or self.met_cloaks) + self.met_cloaks
         if me.count(self.detector) >= count:
             return ""
-        self.site = ()
         name = next((name for name in self.needs if not me.count(name)), self.detector)
         return name if can_put_up(me, name) and me.supply_used + 1 <= me.supply_cap else ""
 

@@ -41,6 +41,8 @@ _DEEPEST_DEBT = -100.0
 _LAST_RUSH = 130.0  # the time after which a building far from home is no sign of a rush
 _ALL_IN = 200.0  # what a rusher has put into soldiers, that another would have put into workers
 _SWIFT = 1.25  # times as fast
+_FIRST_BUILDINGS = 250.0
+_LATEST = 3.0
 _SECOND_TIER = 100.0  # the time from which it expects soldiers that need two buildings
 
 
@@ -57,6 +59,9 @@ class Watcher(Behaviour):
     most_feared: float = setting(2500.0, "and the most that it takes on trust")
     trusts: float = setting(1.0, "the share of the unseen army that it reckons with")
 
+    doubt: float = setting(20.0, "")
+    reads_buildings: bool = setting(False, "it takes the enemy's buildings off its army, and expects what they unlock")
+
     army_seen: dict[str, float] = saved({}, "the largest army that it remembers any one enemy to have")
     most_seen: float = saved(0.0, "the most that such an army has been worth")
     spent: float = saved(0.0, "what one enemy is thought to have put into soldiers that still live")
@@ -68,6 +73,7 @@ class Watcher(Behaviour):
     bases_seen: float = saved(0.0)
     spending: float = saved(0.0, "the credits a second that it is thought to put into soldiers")
     may_train: list[str] = saved([], "the soldiers that the enemy's known buildings offer")
+    upkeep: float = saved(_FIRST_BUILDINGS, "what it has allowed for one enemy's buildings and research")
     is_rushed: bool = saved(False, "it is early, and the enemy has built far from home")
     natural: tuple[float, ...] = saved((), "the site that the enemy is likely to take first")
     empty_at: float = saved(-_NEWS_LASTS, "when that was last in sight")
@@ -107,12 +113,19 @@ class Watcher(Behaviour):
         growth = _WORKER_PRICE * self.bases_at_work / _WORKER_TIME * (self.workers < _WORKERS_A_BASE * self.bases)
         self.spending = share * max(INCOME * self.workers - growth, 0)
         if me.time > _OPENING:
-            self.spent += share * (INCOME * self.workers * min(seconds, me.time - _OPENING) - invested)
+            surplus = INCOME * self.workers * min(seconds, me.time - _OPENING) - invested
+            self.spent += share * surplus
+            self.upkeep += max(1 - share, 0.0) * max(surplus, 0.0)
+        if self.reads_buildings and (excess := _worth_of_works(me, buildings) / enemies - self.upkeep) > 0:
+            self.upkeep += excess
+            self.spent -= excess
         seen = worth(me, self.army_seen)
         self.most_seen = max(self.most_seen, seen)
         most = 0.0 if me.visible.all() else min(self.most_feared, _LONGEST_GUESS * share * INCOME * self.workers)
         unseen = min(max(self.spent - seen, _DEEPEST_DEBT if most else 0.0), most)
         if unseen > 0 and _is_looking(me):
+            unseen /= 1 + seconds / (self.doubt if me.time < 130 else _DOUBT)
+        if unseen > 0 and self.reads_buildings and self._is_airborne(me) and me.enemies.flying.sum() > 2:
             unseen /= 1 + seconds / _DOUBT
         self.unseen = unseen
         self.spent = seen + unseen
@@ -124,7 +137,10 @@ class Watcher(Behaviour):
     def expected(self, me: View, ahead: float = 0.0) -> Force:
         """That army with the unseen part, as it may be in some seconds, and a little of all that it could train."""
         seen = worth(me, self.army_seen)
-        mix = joined(self.army_seen, even_mix(me, self.may_train, 150 + seen / 10))
+        guess = even_mix(me, self.may_train, 1.0)
+        if self.reads_buildings:
+            guess = {name: count * _LATEST ** _tier(me, name) for name, count in guess.items()}
+        mix = joined(self.army_seen, scaled(me, {name: 1e3 * n for name, n in guess.items()}, 150 + seen / 10))
         credits = max(seen + max(self.trusts * (self.unseen + ahead * self.spending), 0), 1)
         return scaled(me, mix, self.research * credits)
 
@@ -137,6 +153,10 @@ class Watcher(Behaviour):
     def is_all_in(self) -> bool:
         """Whether the enemy has shown a large army, and no second base."""
         return self.most_seen > _ONE_BASE_ARMY and self.bases_seen <= 1
+
+    def _is_airborne(self, me: View) -> bool:
+        flyers = {name: count for name, count in self.army_seen.items() if me.prefabs[name].body.flying}
+        return any(me.prefabs[name].attack for name in flyers) and worth(me, flyers) > 0.6 * worth(me, self.army_seen)
 
     def is_swift(self, me: View, ours: Force) -> bool:
         """Whether the enemy's army is so much faster than a force that it would choose where they fight."""
@@ -193,6 +213,22 @@ def _has_built_forward(me: View) -> bool:
         return False
     from_home = np.min([known.distance_to(start) for start in me.enemy_starts], axis=0)
     return bool((from_home > 0.8 * known.distance_to(me.start)).any())
+
+
+def _worth_of_works(me: View, buildings: Force) -> float:
+    """Bases and supply are in the accounts already."""
+    works = {name: n for name, n in buildings.items() if not (me.prefabs[name].dropoff or me.prefabs[name].supply)}
+    return worth(me, works)
+
+
+def _tier(me: View, name: str) -> int:
+    """How many buildings a soldier takes, besides a base."""
+    makers = [p.name for p in me.prefabs.values() if p.production and name in p.production.trains and not p.dropoff]
+    needed = [name, *makers[:1]]
+    for each in needed:
+        cost = me.prefabs[each].cost
+        needed += [other for other in (cost.requires if cost else ()) if other in me.prefabs and other not in needed]
+    return len(needed) - 1
 
 
 def _research(me: View) -> float:

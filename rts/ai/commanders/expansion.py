@@ -124,6 +124,7 @@ class Settle(Expand, Watcher):
     dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
     matches: float = setting(0.4, "and those against the seen army alone, which do if the enemy has expanded", most=1)
     patience: float = setting(0.0, "if above 0, the seconds of waiting after which it settles for worse and worse odds")
+    airsafe: float = setting(0.6, "")
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
@@ -144,7 +145,8 @@ class Settle(Expand, Watcher):
         return site if self._is_safe(me) else ()
 
     def _is_safe(self, me: View) -> bool:
-        if self.is_rushed or len(intruders(me)) > 1:
+        is_airborne = self.reads_buildings and self._is_airborne(me)
+        if self.is_rushed or (len(intruders(me)) > 1 and not is_airborne):
             return False
         bases = me.count(self.building)
         is_rich = bool(me.can_afford(self.building))
@@ -153,11 +155,13 @@ class Settle(Expand, Watcher):
             return True  # it is a barracks too
         if self.known(me) and self.safety(me, self.known(me), _MILITIA) < self.matches:
             return False
-        if bases == 1 and self.bases_seen > 1 and worth(me, self.known(me)) < _TOKEN_ARMY:
+        if bases == 1 and not is_airborne and self.bases_seen > 1 and worth(me, self.known(me)) < _TOKEN_ARMY:
             return True
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
-        if self.is_swift(me, census(me.army)):
+        if is_airborne:
+            needed = self.airsafe
+        elif self.is_swift(me, census(me.army)):
             needed += _HUNTED * (self.is_all_in and bases == 1)
         elif self.patience:
             needed -= _IMPATIENCE * float(ramp(me.time - self.content_at, self.patience, 2 * self.patience))

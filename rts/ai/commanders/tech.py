@@ -90,6 +90,7 @@ class Hasten(Behaviour):
     """Send more hands to a foundation that is far from done. It takes no more work in all, and pays off sooner."""
 
     seconds: float = setting(14.0, "the work that it gives each worker", above=0)
+    tower_seconds: float = setting(0.0, "if above 0, the work that it gives each on a tower, which cannot wait")
     every: float = setting(3.0, "seconds between rounds of the foundations")
     may_wait = True
 
@@ -105,6 +106,7 @@ class Hasten(Behaviour):
         busy = me.workers.doing("repair").destination
         for site in sites:
             left = site.get("cost", "time")[0] * (1 - site.get("building", "progress")[0])
-            lacking = max(round(left / self.seconds), 1) - (busy == site.position).all(axis=1).sum()
+            seconds = (site.armed[0] and self.tower_seconds) or self.seconds
+            lacking = max(round(left / seconds), 1) - (busy == site.position).all(axis=1).sum()
             if lacking > 0 and site.since_hit[0] > self.every:
                 me.workers.doing("gather").repair(site, count=min(int(lacking), len(me.workers) // 4 + 1))
