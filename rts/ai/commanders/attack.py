@@ -50,7 +50,6 @@ class Assault(Hunter, Watcher):
     caution: float = setting(0.0, "the better odds that it wants if it could not get away, or has no detector", most=1)
     shuns_main: bool = setting(False, "it takes the enemy's other bases before the one at its start")
     lead: float = setting(0.0, "seconds of the enemy's training that it allows for as it sets out")
-    respects: bool = setting(False, "")
     allies: bool = setting(True, "it attacks with its allies, and answers their pings")
     every: float = setting(2.0, "seconds between orders; it looks at the odds half as often")
     may_wait = True
@@ -111,7 +110,7 @@ class Assault(Hunter, Watcher):
             return squad
         recruits = free_troops(me)
         foes = intruders(me)
-        if foes and not (self.reads_buildings and foes.flying.all()):  # those who have been sent to meet them are left to it
+        if foes and not foes.flying.all():  # those who have been sent to meet them are left to it
             recruits = recruits[~near(recruits.destination, foes.position, BASE)]
         if squad:
             if len(recruits) > 1 + len(squad.units) / 5:
@@ -149,12 +148,12 @@ class Assault(Hunter, Watcher):
             ours = joined(ours, census(allies[(allies.speed > 0) & ~allies.has("worker")]), _ALLIES_SHARE)
         if towers := known_towers(me):
             theirs = joined(theirs, census(towers.within(me.enemy_buildings.closest_to(me.army), BASE)))
-        return odds(me, ours, theirs, wary=self.respects)
+        return odds(me, ours, theirs)
 
     def _is_risky(self, me: View, ours: Force) -> bool:
         """A gamble is cheap if the army can walk away from it. An enemy with one base may have bought cloaks."""
         is_blind = self.bases_seen < 2 and not me.army.having("detector")
-        return not (self.reads_buildings and self._is_airborne(me)) and (is_blind or self.is_swift(me, ours))
+        return not self._is_airborne(me) and (is_blind or self.is_swift(me, ours))
 
     def _resolve(self, me: View) -> float:
         """How much it wants to be out. Once waiting gains nothing, it asks for less and less."""

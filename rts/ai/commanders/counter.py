@@ -48,7 +48,6 @@ class Counter(Watcher):
     healers: float = setting(_MOST_UNARMED, "the share of its army that may be healers, if they fly", most=1)
     sky: float = setting(0.0, "if above 0, the odds that it wants against flyers alone, and it flies itself", most=1)
     thin: float = setting(0.15, "")
-    respects: bool = setting(False, "")
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
     patient: bool = setting(False, "with one base, it doubles a building only for an army that it has seen")
@@ -126,7 +125,7 @@ class Counter(Watcher):
             theirs = joined(theirs, {name: count + 1 for name, count in close.items() if me.prefabs[name].attack})
         guards = joined(census(me.workers[:_MILITIA]), census(me.buildings.having("attack")[:1]))
         chances = odds(me, joined(army, guards), self.with_detector(me, theirs))
-        is_airborne = self.reads_buildings and self._is_airborne(me)
+        is_airborne = self._is_airborne(me)
         chances -= self.thin * is_airborne
         self.is_outgunned = chances < self.safe and (self.is_rushed or is_airborne or worth(me, self.army_seen) > self.army)
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
@@ -140,12 +139,12 @@ class Counter(Watcher):
         theirs = scaled(me, theirs, self.army + batch)
         is_blind = not any("detector" in me.prefabs[name].parts for name in theirs)
         theirs = self.with_detector(me, theirs)
-        before = odds(me, army, theirs, wary=self.respects) if army else 0.0
+        before = odds(me, army, theirs) if army else 0.0
         ratings = {}
         for name in self.roster:
             prefab = me.prefabs[name]
             count = batch / price(me, name) * (_SURPRISE if is_blind and "cloak" in prefab.parts else 1.0)
-            gain = max(odds(me, joined(army, {name: count}), theirs, wary=self.respects) - before, 0.001)
+            gain = max(odds(me, joined(army, {name: count}), theirs) - before, 0.001)
             ratings[name] = gain * self._taste(me, prefab, army)
         if self.sky and ratings:
             ratings |= self._against_flyers(me, army, ratings) | self._as_flyers(me, army, ratings)
@@ -247,8 +246,6 @@ class Counter(Watcher):
         best = max((self.ratings[name] for name in lacking if not lacking[name]), default=0.0)
         if may_unlock and lacking[favourite] and best and self.ratings[favourite] > _WORTH_UNLOCKING * best:
             self.is_pressing = self.ratings[favourite] > _PRESSING * best
-            if self.respects and self.chances < self.danger and not self._is_airborne(me):
-                self.is_pressing = False
             return building
         if me.prefabs[building].dropoff and (me.count(building) < 2 or me.credits < price(me, building) + self.rich):
             return ""  # it belongs by new fields, unless credits are piling up

@@ -59,7 +59,6 @@ class Watcher(Behaviour):
     most_feared: float = setting(2500.0, "and the most that it takes on trust")
     trusts: float = setting(1.0, "the share of the unseen army that it reckons with")
 
-    doubt: float = setting(20.0, "")
     reads_buildings: bool = setting(False, "it takes the enemy's buildings off its army, and expects what they unlock")
 
     army_seen: dict[str, float] = saved({}, "the largest army that it remembers any one enemy to have")
@@ -124,8 +123,8 @@ class Watcher(Behaviour):
         most = 0.0 if me.visible.all() else min(self.most_feared, _LONGEST_GUESS * share * INCOME * self.workers)
         unseen = min(max(self.spent - seen, _DEEPEST_DEBT if most else 0.0), most)
         if unseen > 0 and _is_looking(me):
-            unseen /= 1 + seconds / (self.doubt if me.time < 130 else _DOUBT)
-        if unseen > 0 and self.reads_buildings and self._is_airborne(me) and me.enemies.flying.sum() > 2:
+            unseen /= 1 + seconds / _DOUBT
+        if unseen > 0 and self._is_airborne(me) and me.enemies.flying.sum() > 2:
             unseen /= 1 + seconds / _DOUBT
         self.unseen = unseen
         self.spent = seen + unseen

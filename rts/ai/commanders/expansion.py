@@ -145,7 +145,7 @@ class Settle(Expand, Watcher):
         return site if self._is_safe(me) else ()
 
     def _is_safe(self, me: View) -> bool:
-        is_airborne = self.reads_buildings and self._is_airborne(me)
+        is_airborne = self._is_airborne(me)
         if self.is_rushed or (len(intruders(me)) > 1 and not is_airborne):
             return False
         bases = me.count(self.building)

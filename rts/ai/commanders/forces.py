@@ -80,13 +80,13 @@ def hits_flyers(me: View, units: Units) -> Array:
     return np.array([shoots_up(me.prefabs[name]) for name in units.prefab.tolist()], bool)
 
 
-def odds(me: View, ours: Fighters | list[Fighters], theirs: Fighters | list[Fighters], *, wary: bool = False) -> float:
+def odds(me: View, ours: Fighters | list[Fighters], theirs: Fighters | list[Fighters]) -> float:
     """The margin in `me.predict`: from 0, a rout, through 0.5, an even fight, to 1. Twice as many give about 0.8.
 
     The chance of a win is nearly 1 for any clear lead, so it cannot tell a costly win from a cheap one. This is the
     share of the two sides' strength that `ours` has, if strength goes by the square of an army's size.
     """
-    fight = me.predict(ours, theirs, handled="tactics" in me.behaviours, theirs_handled=wary)
+    fight = me.predict(ours, theirs, handled="tactics" in me.behaviours)
     lead = fight.ours_left - fight.theirs_left
     toll = max(1 - abs(lead) * sqrt(abs(lead)), 0.0)  # these powers undo those of the fights that were measured
     share = 1 / (1 + toll * sqrt(toll))

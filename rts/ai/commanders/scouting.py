@@ -25,7 +25,6 @@ _CHEAP = 40.0  # a scout that costs less than this never turns back
 _DEAR = 80.0  # one that costs more than this is replaced less soon
 _ROUND = 30.0  # seconds that it takes to walk round a few sites
 _DOORWAY = 10.0  # how near it goes to the enemy's start
-_INSIDE = 4.0  # and how near a worker goes that peeks, since it sees little
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
 _FAR_SIGHTED = 11.0  # a scout that sees less far goes the last few steps to a stop, whatever the danger
@@ -41,8 +40,6 @@ class Recon(Behaviour):
     wary: float = setting(7.0, "how near it lets a soldier or a tower come")
     worker_at: float = setting(0.0, "the time at which a worker goes for a first look; 0 is never")
     watches_until: float = setting(120.0, "and until which it waits where the enemy is likely to expand")
-    shy: bool = setting(False, "")
-    peeks: bool = setting(False, "meanwhile it looks in at the base again and again, until soldiers scare it")
     every: float = setting(15.0, "seconds from the end of one trip to the next")
     weight: float = setting(0.68, "to train or send a party; to turn one, it is 0.95")
     may_wait = True
@@ -77,13 +74,13 @@ class Recon(Behaviour):
 
     def _turn(self, me: View, party: Units) -> None:
         is_scared = self._is_in_danger(me, party)
-        self.scares += is_scared and not (self.peeks and _only_workers(me, party))
+        self.scares += is_scared
         here, *later = self.stops
         if not is_scared or self.scares > 1 or me.sees(here):  # otherwise it tries again, by another way
             self.stops = list(dropwhile(lambda stop: is_scared and distance(stop, here) < _SAME_PLACE, later))
         if not self.stops and party.has("worker")[0] and self._is_watching(me):
             self.stops = self._round(me, party)
-        is_done = not self._is_watching(me) or (self.shy and self.scares > 0) if party.has("worker")[0] else self.scares > _MOST_SCARES
+        is_done = not self._is_watching(me) if party.has("worker")[0] else self.scares > _MOST_SCARES
         if is_done or not self.stops:
             party.move(me.start if party.has("worker")[0] else front(me))
             self.party = None
@@ -102,10 +99,10 @@ class Recon(Behaviour):
         return me.price(self.unit)["credits"] < _CHEAP
 
     def _choose(self, me: View) -> Units | None:
-        is_second_try = self.trips == 1 and self._is_watching(me) and not self._is_cheap(me) and not self.shy
+        is_second_try = self.trips == 1 and self._is_watching(me) and not self._is_cheap(me)
         if self.worker_at and (not self.trips or is_second_try):
             return _spare_worker(me)
-        if army_supply(me) < self.army or (self.peeks and self.trips > 2 and _is_hunted(me)):
+        if army_supply(me) < self.army or (self.trips and _is_hunted(me)):
             return None
         troops = free_troops(me)
         if not me.squads_named("army") and not intruders(me):
@@ -123,7 +120,7 @@ class Recon(Behaviour):
     def _tour(self, me: View, party: Units) -> list[Point]:
         """One trip: the enemy's start and its nearest site, and now and then one of the sites that seem free."""
         away = party.sight[0] - 2
-        home = toward(me.enemy_start, me.start, _INSIDE if self.peeks and party.has("worker")[0] else _DOORWAY)
+        home = toward(me.enemy_start, me.start, _DOORWAY)
         sites = _their_sites(me)
         natural = [toward(site, me.start, away) for site in sites[:1]]
         if party.has("worker")[0]:
@@ -137,8 +134,6 @@ class Recon(Behaviour):
         away = party.sight[0] - 2
         sites = [toward(site, me.start, away) for site in _their_sites(me)[:3]]
         is_late = me.time > self.watches_until - _ROUND
-        if self.peeks and not self.scares:
-            return _reachable(me, party, [toward(me.enemy_start, me.start, _INSIDE), *sites[:1]])
         return _reachable(me, party, sites[1:] + sites[:1] if is_late else sites[:1])
 
     def _is_in_danger(self, me: View, party: Units) -> bool:
@@ -154,15 +149,11 @@ class Recon(Behaviour):
         return bool(foes and foes[foes.armed & ~foes.has("worker")].finished)
 
 
-def _only_workers(me: View, party: Units) -> bool:
-    foes = around(me.enemies, party, 10)
-    return bool(party.health_fraction[0] > 0.5 and not foes[foes.armed & ~foes.has("worker")].finished)
-
-
 def _is_hunted(me: View) -> bool:
+    """Whether armed flyers are about. They would catch any scout, and they show the enemy's army anyway."""
     seen = me.last_seen
-    names = seen[seen.age < 30].prefab.tolist()
-    return sum(bool(me.prefabs[name].body.flying and me.prefabs[name].attack) for name in names) > 2
+    prefabs = (me.prefabs[name] for name in seen[seen.age < _ROUND].prefab.tolist())
+    return sum(bool(prefab.body.flying and prefab.attack) for prefab in prefabs) > 2
 
 
 def _their_sites(me: View) -> list[Expansion]:
