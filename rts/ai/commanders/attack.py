@@ -153,7 +153,7 @@ class Assault(Hunter, Watcher):
     def _is_risky(self, me: View, ours: Force) -> bool:
         """A gamble is cheap if the army can walk away from it. An enemy with one base may have bought cloaks."""
         is_blind = self.bases_seen < 2 and not me.army.having("detector")
-        return not self._is_airborne(me) and (is_blind or self.is_swift(me, ours))
+        return not self.is_airborne(me) and (is_blind or self.is_swift(me, ours))
 
     def _resolve(self, me: View) -> float:
         """How much it wants to be out. Once waiting gains nothing, it asks for less and less."""

@@ -18,6 +18,8 @@ _WORTH_UNLOCKING = 1.3  # how much better a locked soldier has to be than the be
 _PRESSING = 1.7  # and how much better, for it to stop training until it has unlocked that one
 _MOST_UNARMED = 0.13  # the share of an army that may be healers on foot
 _ANSWER = 2.5  # how much better than any other a sure answer to flyers is, while it has too few
+_SPREAD_THIN = 0.15  # how much worse its odds are against flyers, which pick off whatever is alone
+_FLYING_SHARE = 0.25  # of an army that it expects, the share of flyers for which it prepares before it has seen one
 _UNTOUCHABLE = 2.0  # how much better than any other a flyer is, while nothing could shoot one
 _MOST_UNTOUCHABLE = 0.55  # and the share of an army that may be such flyers
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
@@ -47,7 +49,6 @@ class Counter(Watcher):
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
     healers: float = setting(_MOST_UNARMED, "the share of its army that may be healers, if they fly", most=1)
     sky: float = setting(0.0, "if above 0, the odds that it wants against flyers alone, and it flies itself", most=1)
-    thin: float = setting(0.15, "")
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
     patient: bool = setting(False, "with one base, it doubles a building only for an army that it has seen")
@@ -125,9 +126,10 @@ class Counter(Watcher):
             theirs = joined(theirs, {name: count + 1 for name, count in close.items() if me.prefabs[name].attack})
         guards = joined(census(me.workers[:_MILITIA]), census(me.buildings.having("attack")[:1]))
         chances = odds(me, joined(army, guards), self.with_detector(me, theirs))
-        is_airborne = self._is_airborne(me)
-        chances -= self.thin * is_airborne
-        self.is_outgunned = chances < self.safe and (self.is_rushed or is_airborne or worth(me, self.army_seen) > self.army)
+        is_airborne = self.is_airborne(me)
+        chances -= _SPREAD_THIN * is_airborne
+        is_certain = self.is_rushed or is_airborne or worth(me, self.army_seen) > self.army
+        self.is_outgunned = chances < self.safe and is_certain
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
         self.chances = chances
@@ -155,10 +157,12 @@ class Counter(Watcher):
 
     def _against_flyers(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
-        if not any(_is_armed_flyer(me.prefabs[name]) for name in self.army_seen) and not self._fears_flyers(me):
+        theirs = self.expected(me, 2 * _AHEAD)
+        feared = {name: count for name, count in theirs.items() if _is_armed_flyer(me.prefabs[name])}
+        is_likely = self.reads_buildings and worth(me, feared) > _FLYING_SHARE * worth(me, theirs)
+        if not is_likely and feared.keys().isdisjoint(self.army_seen):
             return {}
         guns = {name: count for name, count in army.items() if shoots_up(me.prefabs[name])}
-        theirs = self.expected(me, 2 * _AHEAD)
         flyers = {name: n for name, n in theirs.items() if me.prefabs[name].body.flying or me.prefabs[name].healer}
         if guns and odds(me, guns, flyers) >= self.sky:
             return {}
@@ -166,11 +170,6 @@ class Counter(Watcher):
         answers = {name: credits / price(me, name) for name in ratings if shoots_up(me.prefabs[name])}
         most = _ANSWER * max(ratings.values())
         return {name: most * sqrt(odds(me, {name: count}, flyers)) for name, count in answers.items()}
-
-    def _fears_flyers(self, me: View) -> bool:
-        theirs = self.expected(me, 2 * _AHEAD)
-        flyers = {name: count for name, count in theirs.items() if _is_armed_flyer(me.prefabs[name])}
-        return self.reads_buildings and worth(me, flyers) > 0.25 * worth(me, theirs)
 
     def _as_flyers(self, me: View, army: Force, ratings: dict[str, float]) -> dict[str, float]:
         """Its own flyers come first, if the enemy has shown an army and nothing in it could shoot them."""

@@ -146,7 +146,7 @@ class Guard(Behaviour):
         else:
             away = troops.distance_to(stand)
             is_clear = away < distance(there, stand) - 3  # they would get there before the enemy
-            if self.stands:
+            if self.stands:  # nobody stands idle under fire
                 is_clear |= troops.speed > around(me.enemies, there, BASE).speed.max(initial=0.0)
                 send(troops[~is_clear & (troops.since_hit < 2)], there, 4)
             troops[is_clear & (away > 3 + np.sqrt(len(troops)) / 2)].move(stand)
@@ -154,7 +154,9 @@ class Guard(Behaviour):
     def _short_of(self, me: View, flyers: Array) -> Array:
         """Walkers cannot catch flyers, so they go no further than to the building that those are nearest to."""
         building = (team_buildings(me) if self.allies else me.buildings).closest_to(flyers)
-        return toward(building.center, flyers, min(distance(building.center, flyers), _SHORT_OF)) if building else flyers
+        if not building:
+            return flyers
+        return toward(building.center, flyers, min(distance(building.center, flyers), _SHORT_OF))
 
     def _cover(self, me: View, there: Array) -> Units:
         """The team's towers, its fighting workers and the allies' soldiers that are already there."""

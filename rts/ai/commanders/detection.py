@@ -22,7 +22,7 @@ class Detect(Saver):
     needs: list[PrefabName] = setting([], "the buildings that it takes, in order; by default it finds them")
     tower: BuildingToBuild = setting("turret", "what to build among the workers")
     army: float = setting(30.0, "the army supply at which it wants a detector in any case")
-    frugal: bool = setting(False, "")
+    frugal: bool = setting(False, "it puts up no building for a detector until its army is large, or it meets a cloak")
     every: float = setting(3.0, "seconds between looks for signs")
     weight = 0.78
 

@@ -41,8 +41,10 @@ _DEEPEST_DEBT = -100.0
 _LAST_RUSH = 130.0  # the time after which a building far from home is no sign of a rush
 _ALL_IN = 200.0  # what a rusher has put into soldiers, that another would have put into workers
 _SWIFT = 1.25  # times as fast
-_FIRST_BUILDINGS = 250.0
-_LATEST = 3.0
+_FIRST_BUILDINGS = 250.0  # what it allows for before the enemy has earned anything
+_LATEST = 3.0  # how many times as likely a soldier is, for each building that the enemy has put up to get it
+_MOST = 0.6  # of an army
+_FLOCK = 2  # more flyers than this in sight are likely to be all of them, since they keep together
 _SECOND_TIER = 100.0  # the time from which it expects soldiers that need two buildings
 
 
@@ -122,9 +124,7 @@ class Watcher(Behaviour):
         self.most_seen = max(self.most_seen, seen)
         most = 0.0 if me.visible.all() else min(self.most_feared, _LONGEST_GUESS * share * INCOME * self.workers)
         unseen = min(max(self.spent - seen, _DEEPEST_DEBT if most else 0.0), most)
-        if unseen > 0 and _is_looking(me):
-            unseen /= 1 + seconds / _DOUBT
-        if unseen > 0 and self._is_airborne(me) and me.enemies.flying.sum() > 2:
+        if unseen > 0 and (_is_looking(me) or (self.is_airborne(me) and me.enemies.flying.sum() > _FLOCK)):
             unseen /= 1 + seconds / _DOUBT
         self.unseen = unseen
         self.spent = seen + unseen
@@ -136,10 +136,7 @@ class Watcher(Behaviour):
     def expected(self, me: View, ahead: float = 0.0) -> Force:
         """That army with the unseen part, as it may be in some seconds, and a little of all that it could train."""
         seen = worth(me, self.army_seen)
-        guess = even_mix(me, self.may_train, 1.0)
-        if self.reads_buildings:
-            guess = {name: count * _LATEST ** _tier(me, name) for name, count in guess.items()}
-        mix = joined(self.army_seen, scaled(me, {name: 1e3 * n for name, n in guess.items()}, 150 + seen / 10))
+        mix = joined(self.army_seen, self._likely_mix(me, 150 + seen / 10))
         credits = max(seen + max(self.trusts * (self.unseen + ahead * self.spending), 0), 1)
         return scaled(me, mix, self.research * credits)
 
@@ -153,9 +150,10 @@ class Watcher(Behaviour):
         """Whether the enemy has shown a large army, and no second base."""
         return self.most_seen > _ONE_BASE_ARMY and self.bases_seen <= 1
 
-    def _is_airborne(self, me: View) -> bool:
+    def is_airborne(self, me: View) -> bool:
+        """Whether most of the army that it has seen flies. Walkers can neither catch such an army nor leave it."""
         flyers = {name: count for name, count in self.army_seen.items() if me.prefabs[name].body.flying}
-        return any(me.prefabs[name].attack for name in flyers) and worth(me, flyers) > 0.6 * worth(me, self.army_seen)
+        return any(me.prefabs[name].attack for name in flyers) and worth(me, flyers) > _MOST * worth(me, self.army_seen)
 
     def is_swift(self, me: View, ours: Force) -> bool:
         """Whether the enemy's army is so much faster than a force that it would choose where they fight."""
@@ -165,6 +163,12 @@ class Watcher(Behaviour):
         """The odds of the player's army, with a few workers, if a force should come where it has no towers."""
         guards = me.army | me.workers[:workers]
         return odds(me, census(guards), self.with_detector(me, theirs))
+
+    def _likely_mix(self, me: View, credits: float) -> Force:
+        mix = even_mix(me, self.may_train, credits)
+        if not self.reads_buildings:
+            return mix
+        return scaled(me, {name: count * _LATEST ** _tier(me, name) for name, count in mix.items()}, credits)
 
     def _remembered(self, me: View) -> tuple[Force, int]:
         """The largest of the enemies' armies, and the number of their workers."""

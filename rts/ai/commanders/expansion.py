@@ -14,6 +14,7 @@ _SHUNNED = 90.0  # seconds for which a site is left alone after a failure
 _EXPOSED = 10.0  # seconds for which its own army stands still while it pays for a base
 _TOKEN_ARMY = 400.0  # an enemy that has expanded, and has shown no more than this, is no danger
 _HUNTED = 0.3  # the better odds that it wants while a swift enemy puts everything into its army
+_UNDER_FLYERS = 0.6  # the odds that it wants against flyers, which will find the new base at once
 _RAID = 3  # more intruders than this make it patient again
 _MILITIA = 6  # the workers that it counts on against an army that it has seen
 _IMPATIENCE = 0.25  # the worse odds that it accepts after a long wait
@@ -124,7 +125,6 @@ class Settle(Expand, Watcher):
     dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
     matches: float = setting(0.4, "and those against the seen army alone, which do if the enemy has expanded", most=1)
     patience: float = setting(0.0, "if above 0, the seconds of waiting after which it settles for worse and worse odds")
-    airsafe: float = setting(0.6, "")
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
@@ -145,7 +145,7 @@ class Settle(Expand, Watcher):
         return site if self._is_safe(me) else ()
 
     def _is_safe(self, me: View) -> bool:
-        is_airborne = self._is_airborne(me)
+        is_airborne = self.is_airborne(me)
         if self.is_rushed or (len(intruders(me)) > 1 and not is_airborne):
             return False
         bases = me.count(self.building)
@@ -160,7 +160,7 @@ class Settle(Expand, Watcher):
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
         if is_airborne:
-            needed = self.airsafe
+            needed = _UNDER_FLYERS
         elif self.is_swift(me, census(me.army)):
             needed += _HUNTED * (self.is_all_in and bases == 1)
         elif self.patience:

@@ -56,7 +56,8 @@ class Militia(Behaviour):
             return ()
         is_inside = enemies.armed & near(enemies.position, bases, self.radius)
         if self.dodges:
-            is_inside |= (enemies.attack_range > 1) & near(enemies.position, me.workers.doing("gather").position, _SIGHT)
+            gatherers = me.workers.doing("gather")
+            is_inside |= (enemies.attack_range > 1) & near(enemies.position, gatherers.position, _SIGHT)
         foes = enemies[is_inside] or enemies.unfinished
         is_scout = len(foes) == 1 and foes.has("worker")[0] and not (me.workers.since_hit < 3).any()
         return tuple(heart(foes).tolist()) if foes and not is_scout else ()
@@ -96,7 +97,8 @@ class Militia(Behaviour):
         if not self.dodges or len(guns) < 2:
             return
         reach = guns.attack_range.max() + _MARGIN
-        workers = workers[near(workers.position, guns.position, reach) | near(workers.destination, guns.position, reach)]
+        is_in_reach = near(workers.position, guns.position, reach) | near(workers.destination, guns.position, reach)
+        workers = workers[is_in_reach]
         if not workers:
             return
         fields = home_fields(me)

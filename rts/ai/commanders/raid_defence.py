@@ -1,5 +1,4 @@
-"""Guarding the workers against what an army at the front cannot stop: flyers, and soldiers that are flown in."""
-
+"""Answering what an army on foot cannot catch: flyers, and soldiers that are flown in."""
 
 import numpy as np
 
@@ -11,20 +10,18 @@ from rts.ai.commanders.tech import Saver, can_put_up
 from rts.ai.commanders.tower_sites import COVER, among_workers, work_place
 
 _MEMORY = 100.0  # seconds for which it fears a raider that it has not seen again
+_SLOW = 1.0  # tiles a second: a flyer that nears more slowly is only passing
 _ENOUGH = 2  # towers by one building
 _FEWEST_WORKERS = 4  # a base with fewer is not worth guarding
 
 
-def raiders(me: View) -> Force:
+def _raiders(me: View) -> Force:
     """The enemy's flyers that it remembers, if any of them is armed or could carry soldiers."""
     seen = me.last_seen
-    flyers = {name: n for name, n in census(seen[(seen.age < _MEMORY) & (seen.owner != "")]).items() if _flies(me, name)}
+    army = census(seen[(seen.age < _MEMORY) & (seen.owner != "")])
+    flyers = {name: count for name, count in army.items() if me.prefabs[name].body.flying}
     is_raid = any(me.prefabs[name].attack or "cargo" in me.prefabs[name].parts for name in flyers)
     return flyers if is_raid else {}
-
-
-def _flies(me: View, name: str) -> bool:
-    return me.prefabs[name].body.flying
 
 
 def _busy_bases(me: View) -> list[Units]:
@@ -59,7 +56,7 @@ class Shelter(Saver):
         self.site = ()
         towers = me.buildings.of_type(self.building)
         is_on_the_way = me.count(self.building) > len(towers)
-        if is_on_the_way or len(me.workers) <= _FEWEST_WORKERS or not (theirs := raiders(me)):
+        if is_on_the_way or len(me.workers) <= _FEWEST_WORKERS or not (theirs := _raiders(me)):
             return
         bases = _busy_bases(me)
         self.base = next((base for base in bases if not around(towers, work_place(me, base), COVER)), None)
@@ -87,7 +84,10 @@ def _least_covered(me: View, towers: Units) -> tuple[float, ...]:
 
 
 class KeepCourse(Behaviour):
-    """Keep walkers from chasing flyers that they cannot catch. They walk on, and fight again when one stops or turns."""
+    """Keep walkers from chasing flyers that they cannot catch, and from running from those that can catch them.
+
+    Those who would give chase walk on, and fight again when the flyer stops or turns.
+    """
 
     leash: float = setting(5.5, "how far from a building those who are at home may follow one")
     repeat_every = 0.25
@@ -109,10 +109,10 @@ class KeepCourse(Behaviour):
         army = me.army
         enemy = army.nearest_enemy
         is_caught = enemy.flying & (enemy.speed > army.speed) & (enemy.advantage > 0) & (enemy.gap <= army.attack_range)
-        if caught := army[is_caught & (army.order == "move") & ~at_command(army)]:
-            caught.attack_move(caught.destination)
-        if (lured := army[_is_lured(army)] - passing) and (lured := lured[at_command(lured) & (lured.order != "move")]):
-            passing |= self._send_on(me, lured)
+        if (caught := army[is_caught]) and (fleeing := caught[~at_command(caught)].doing("move")):
+            fleeing.attack_move(fleeing.destination)
+        if lured := army[_is_lured(army)] - passing:
+            passing |= self._send_on(me, lured[at_command(lured) & (lured.order != "move")])
         self.passing = passing or None
 
     def _send_on(self, me: View, units: Units) -> Units:
@@ -142,4 +142,5 @@ def _is_lured(units: Units) -> Array:
     if not is_lured.any():
         return is_lured
     velocity = enemy.velocity
-    return is_lured & velocity.any(axis=1) & ((velocity * (enemy.position - units.position)).sum(axis=1) >= -enemy.distance)
+    drawing_off = (velocity * (enemy.position - units.position)).sum(axis=1)
+    return is_lured & velocity.any(axis=1) & (drawing_off >= -_SLOW * enemy.distance)

@@ -3,26 +3,35 @@
 import numpy as np
 
 from rts import Array, Behaviour, Records, Sightings, Units, View, consider, setting
-from rts.ai.commanders.army_queries import LONGEST_STEP, at_command
+from rts.ai.commanders.army_queries import BODY, LONGEST_STEP, at_command
 from rts.ai.commanders.forces import ARMOUR
 
 _CLOSE_QUARTERS = 2.0  # a weapon with less range cannot choose its targets, or keep its distance
 _LOOK = 8.0  # the gap within which it always takes an enemy into account
+_STEP = 0.9 * LONGEST_STEP  # the longest that it orders
 _SHORTEST_STEP = 0.25  # seconds of reloading that are worth using
-_A_STEP_AWAY = 0.6  # a factor on a target that is just out of range
-_STROLL = 0.2  # and on a unit that is further off, for a soldier that has only a building to hit
+_EDGE = 0.5  # how far beyond an enemy's range a spent soldier keeps
+_AT_POST = 1.5  # how near its place a healer has to be
+_CARE = 20.0  # tiles: a healer prefers a patient this much nearer as much as one that is nearly dead
+_STROLL = 0.2  # a factor on a unit that is further off, for a soldier that has only a building to hit
 _AHEAD = np.array([[1.0], [0.7], [0.7], [0.0], [0.0]])  # the ways that a step may turn: straight on, and then
 _ASIDE = np.array([[0.0], [0.7], [-0.7], [1.0], [-1.0]])  # further and further to each side
 
 
 class Tactics(Behaviour):
-    """Focus fire, back away from shorter weapons between shots, and step a soldier out of the line before it dies."""
+    """Focus fire, back away from shorter weapons between shots, and step a soldier out of the line before it dies.
 
-    reach: float = setting(1.0, "how far a soldier steps forward for a better target")
+    Healers keep behind those that they heal.
+    """
+
+    reach: float = setting(2.5, "how far a heavy gun steps forward for a better target")
+    heavy: float = setting(12.0, "the damage a hit that makes a gun heavy; a lighter one would lose too many shots")
     support: float = setting(35.0, "the damage a second that an unarmed soldier is taken to be worth")
     margin: float = setting(3.0, "how near the edge of an enemy's range is too near")
     doom: float = setting(3.0, "a hurt soldier steps back when those who are shooting it need only this many seconds")
     hurt: float = setting(0.5, "the share of its health at which it is hurt", most=1)
+    spent: float = setting(0.35, "and that at which a gun keeps out of range, while others are fresher", most=1)
+    behind: float = setting(2.5, "how far behind its patient a healer stands")
     repeat_every = 0.25
     may_wait = True
     may_rest = True
@@ -47,6 +56,8 @@ class Tactics(Behaviour):
             back = movers.nearest_enemy.position
             movers.move(_open_ground(me, movers, away))
             movers.attack_move(back, queue=True)
+        if (is_healer := ~moves & ~units.armed & units.has("healer")).any():
+            self._tend(units[is_healer], me.army)
         turns = ~moves & targets.exists & (units.order != "move") & (targets.handle != units.target.handle)
         if turns.any():
             guns = units[turns]
@@ -54,11 +65,26 @@ class Tactics(Behaviour):
             guns.attack(targets)
             guns.attack_move(targets.position, queue=True)
 
+    def _tend(self, healers: Units, army: Units) -> None:
+        """Step each healer toward the far side of the soldier that needs it most."""
+        if not (soldiers := army[army.armed]):
+            return
+        here = healers.position
+        apart = np.sqrt(np.square(here[:, None] - soldiers.position).sum(axis=2))
+        patients = soldiers.position[(soldiers.health_fraction + apart / _CARE).argmin(axis=1)]
+        enemy = healers.nearest_enemy
+        ways = patients + _directions(patients - enemy.position) * self.behind * (enemy.threat > 0)[:, None] - here
+        lengths = np.sqrt(np.square(ways).sum(axis=1))
+        if (goes := (lengths > _AT_POST) & (apart.min(axis=1) < BODY)).any():
+            steps = _directions(ways) * np.minimum(lengths, _STEP)[:, None]
+            healers[goes].move((here + steps)[goes])
+
     def _targets(self, units: Units, foes: Records, fire: Array) -> Sightings:
         """For each gun, the enemy whose death takes the most off the field for each shot."""
         reach = units.attack_range[foes.unit]
         worth = np.where(foes.armed, fire, self.support * (foes.speed > 0)) + 0.1
-        ease = np.where(foes.gap <= reach, 1.0, _A_STEP_AWAY * (foes.gap <= reach + self.reach))
+        walk = np.maximum(foes.gap - reach, 0.0)
+        ease = (walk <= (self.reach * (units.attack_damage >= self.heavy))[foes.unit]) / (1 + walk)
         is_wasted = units.target.is_building & ~units.target.armed
         ease = np.maximum(ease, is_wasted[foes.unit] * (foes.speed > 0) * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
         can_choose = ((reach >= _CLOSE_QUARTERS) | is_wasted[foes.unit]) & (foes.advantage > 0)
@@ -69,21 +95,28 @@ class Tactics(Behaviour):
         reach = units.attack_range
         own_reach = reach[foes.unit]
         is_pressed = is_near & (foes.speed > 0) & (foes.attack_range < own_reach - 1) & (foes.gap < own_reach - 0.3)
+        if is_pressed.any():  # but not by one that has stopped to fight someone else
+            is_pressed &= foes.is_shooting_it | foes.velocity.any(axis=1)
         free_for = np.where(units.get("attack", "on_the_move"), 1.0, np.minimum(units.ready_in, 1.0))
         kites = (foes.count(is_pressed) > 0) & (free_for > _SHORTEST_STEP)
         incoming = np.bincount(foes.unit, harm * foes.is_shooting_it, len(units)) / (1 + ARMOUR * units.armour)
         is_doomed = (units.health + units.shield < self.doom * incoming) & (units.health_fraction < self.hurt)
         flees = (is_doomed & (reach >= _CLOSE_QUARTERS)) | (~units.armed & (incoming > 0))
+        fraction = units.health_fraction
+        if (is_spent := (fraction < min(self.spent, fraction.mean())) & (reach >= _CLOSE_QUARTERS)).any():
+            flees |= is_spent & (foes.count((harm > 0) & (foes.gap < foes.attack_range + _EDGE)) > 0)
         seconds = np.where(flees, np.maximum(free_for, 0.5), kites * free_for)
-        return np.minimum(units.speed * seconds, 0.9 * LONGEST_STEP)
+        return np.minimum(units.speed * seconds, _STEP)
 
 
 def _away_from(units: Units, foes: Records, harm: Array) -> Array:
     """For each unit, the direction that leads away from harm. Nearer enemies count for more."""
     x, y = (units.position[foes.unit] - foes.position).T * (harm / (1 + foes.gap * foes.gap))
-    x = np.bincount(foes.unit, x, len(units))
-    y = np.bincount(foes.unit, y, len(units))
-    return np.stack((x, y), axis=1) / np.maximum(np.sqrt(x * x + y * y), 1e-6)[:, None]
+    return _directions(np.stack((np.bincount(foes.unit, x, len(units)), np.bincount(foes.unit, y, len(units))), axis=1))
+
+
+def _directions(ways: Array) -> Array:
+    return ways / np.maximum(np.sqrt(np.square(ways).sum(axis=1)), 1e-6)[:, None]
 
 
 def _open_ground(me: View, units: Units, steps: Array) -> Array:

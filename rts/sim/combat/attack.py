@@ -209,7 +209,6 @@ def _fire_on_threads(world: World) -> tuple[int, int, int]:
     notes, hits, shots = lists
     firsts = world.events.size, world.hits.size, 0
 
-
     def fire_part(part: slice) -> list[tuple[int, int]]:
         starts = [first + part.start for first in firsts]
         ends = weapons.fire(
