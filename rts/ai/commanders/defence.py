@@ -188,7 +188,6 @@ class Fortify(Saver, Watcher):
     building: BuildingToBuild = setting("turret", "what to build")
     below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
-    spare: int = setting(9, "nor more than one for each base, and this many besides")
     guesses: bool = setting(False, "it counts the soldiers that it has not seen, too, for the first")
     every: float = setting(4.0, "seconds between looks at the enemy; twice that once it has a tower")
     weight = 0.82
@@ -202,7 +201,7 @@ class Fortify(Saver, Watcher):
 
     def on_think(self, me: View) -> None:
         every = self.every * (2 if me.count(self.building) else 1)
-        if me.time < self.looked_at + every or me.count(self.building) >= self._most(me):
+        if me.time < self.looked_at + every or me.count(self.building) >= self.most:
             return
         self.look(me)
         towers = me.count(self.building)
@@ -217,9 +216,6 @@ class Fortify(Saver, Watcher):
             below = _NO_DOUBT
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < below
-
-    def _most(self, me: View) -> int:
-        return min(self.most, self.spare + len(me.buildings.having("dropoff").finished))
 
     def wish(self, me: View) -> str | None:
         return self.building if self.is_behind and can_put_up(me, self.building) else None
