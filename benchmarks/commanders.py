@@ -1,6 +1,7 @@
 """The commanders' league, on generated maps and on seeds that none of them was tuned on.
 
     python benchmarks/commanders.py pool [RIVAL ...]   `hard` against each strategy, and against any other commanders
+    python benchmarks/commanders.py league             `hard` against the bots in league/, which were written to beat it
     python benchmarks/commanders.py normal             `normal` against `easy`, and against each strategy
     python benchmarks/commanders.py factions           `hard` against itself, as the union and as the swarm
     python benchmarks/commanders.py allies [PARTNER]   `hard` and a partner, against the same pair with no helping
@@ -26,6 +27,11 @@ POOL = [
     "flood", "armada",
 ]  # fmt: skip
 FIRST_HARD = str(Path(__file__).with_name("first_hard.toml"))
+LEAGUE = [
+    str(Path(__file__).parent / "league" / f"{name}.toml@{faction}")
+    for faction, names in {"swarm": ("moths", "mites", "trapjaws"), "union": ("gunships", "drop", "tanks")}.items()
+    for name in names
+]
 FACTIONS = ("union", "swarm")
 LONGEST = 1200  # seconds
 
@@ -115,7 +121,7 @@ def allies(partner: str, seeds: range) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("table", choices=["pool", "normal", "factions", "allies"])
+    parser.add_argument("table", choices=["pool", "league", "normal", "factions", "allies"])
     parser.add_argument("rivals", nargs="*")
     parser.add_argument("--games", type=int, default=60)
     parser.add_argument("--seed", type=int, default=5000)
@@ -123,6 +129,8 @@ def main() -> None:
     seeds = range(options.seed, options.seed + options.games)
     if options.table == "pool":
         against("hard", [*options.rivals, FIRST_HARD, *POOL], seeds)
+    elif options.table == "league":
+        against("hard", LEAGUE, seeds)
     elif options.table == "normal":
         against("normal", ["easy"], seeds)
         against("normal", POOL, seeds)

@@ -1,5 +1,6 @@
 """Handling soldiers in a fight, and predictions that count on it."""
 
+import numpy as np
 import pytest
 from worlds import match, run_until, walled
 
@@ -61,3 +62,24 @@ def test_a_soldier_on_an_errand_is_left_to_it():
 def test_a_view_names_the_behaviours_of_its_own_commander():
     game, _, _ = staged({"tank": 1}, {"tank": 1})
     assert (game.view("blue").behaviours, game.view("red").behaviours) == (("tactics",), ())
+
+
+@pytest.mark.parametrize(("gun", "steps"), [("ranger", False), ("tank", True)])
+def test_only_a_heavy_gun_steps_forward_for_a_better_target(gun, steps):
+    game, blue, red = staged({gun: 1}, {"tank": 1})
+    red.set_stance("passive"), red.stop()
+    run_until(game, lambda: blue.target.exists[0], 5)
+    game.run(0.5)
+    before = blue.center
+    medic = game.spawn("medic", at=before + np.array((0, blue.attack_range[0] + 2)), player="red")
+    medic.hold()
+    game.run(1.5)
+    assert (blue.center[1] > before[1] + 0.5) == steps
+
+
+def test_a_healer_goes_behind_its_patient():
+    game, blue, red = staged({"tank": 1}, {"turret": 1})
+    run_until(game, lambda: red.target.exists[0], 5)
+    medic = game.spawn("medic", at=blue.center + np.array((0, 2.5)), player="blue")
+    game.run(2)
+    assert medic.center[0] < blue.center[0] - 1
