@@ -58,7 +58,7 @@ class Guard(Behaviour):
     stands: float = setting(0.0, "if above 0, an army that is worth more never waits, since it would be penned in")
     allies: bool = setting(True, "it defends its allies' buildings too")
     recalls: float = setting(0.25, "it calls an army home for intruders that are worth this share of it")
-    ignores_raids: bool = setting(False, "but not for flyers, which would be gone before it came")
+    ignores_raids: bool = setting(False, "it calls no army home for flyers, which would be gone before that came")
     every: float = setting(1.5, "seconds between looks; in an alarm, 1 at most")
     may_wait = True
     may_rest = True

@@ -22,7 +22,6 @@ class Detect(Saver):
     needs: list[PrefabName] = setting([], "the buildings that it takes, in order; by default it finds them")
     tower: BuildingToBuild = setting("turret", "what to build among the workers")
     army: float = setting(30.0, "the army supply at which it wants a detector in any case")
-    frugal: bool = setting(False, "it puts up no building for a detector until its army is large, or it meets a cloak")
     every: float = setting(3.0, "seconds between looks for signs")
     weight = 0.78
 
@@ -83,8 +82,7 @@ class Detect(Saver):
                     self.base = base.building
                     return self.tower
         is_large = army_supply(me) >= self.army
-        is_cheap = all(map(me.count, self.needs)) or not self.frugal
-        count = (is_large or (self.fears_cloaks and is_cheap) or self.met_cloaks) + self.met_cloaks
+        count = (is_large or self.fears_cloaks or self.met_cloaks) + self.met_cloaks
         if me.count(self.detector) >= count:
             return ""
         name = next((name for name in self.needs if not me.count(name)), self.detector)

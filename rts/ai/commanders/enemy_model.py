@@ -60,7 +60,6 @@ class Watcher(Behaviour):
     fears: float = setting(11.0, "the credits a second that it takes a young base to spend on soldiers, seen or not")
     most_feared: float = setting(2500.0, "and the most that it takes on trust")
     trusts: float = setting(1.0, "the share of the unseen army that it reckons with")
-
     reads_buildings: bool = setting(False, "it takes the enemy's buildings off its army, and expects what they unlock")
 
     army_seen: dict[str, float] = saved({}, "the largest army that it remembers any one enemy to have")

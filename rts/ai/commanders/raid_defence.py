@@ -3,7 +3,7 @@
 import numpy as np
 
 from rts import Array, Behaviour, BuildingToBuild, TechTree, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import around, at_command, heart, near, team_buildings
+from rts.ai.commanders.army_queries import BASE, around, at_command, heart, near, team_buildings
 from rts.ai.commanders.forces import Force, census, price, worth
 from rts.ai.commanders.roles import own_defence
 from rts.ai.commanders.tech import Saver, can_put_up
@@ -12,6 +12,7 @@ from rts.ai.commanders.tower_sites import COVER, among_workers, work_place
 _MEMORY = 100.0  # seconds for which it fears a raider that it has not seen again
 _SLOW = 1.0  # tiles a second: a flyer that nears more slowly is only passing
 _ENOUGH = 2  # towers by one building
+_MOST_TRIES = 5  # and by one base
 _FEWEST_WORKERS = 4  # a base with fewer is not worth guarding
 
 
@@ -59,7 +60,7 @@ class Shelter(Saver):
         if is_on_the_way or len(me.workers) <= _FEWEST_WORKERS or not (theirs := _raiders(me)):
             return
         bases = _busy_bases(me)
-        self.base = next((base for base in bases if not around(towers, work_place(me, base), COVER)), None)
+        self.base = next((base for base in bases if _has_bare_workers(me, base, towers)), None)
         spent = (len(towers) - len(bases) + 1) * price(me, self.building)
         if not self.base and spent <= self.share * worth(me, theirs):
             self.site = _least_covered(me, towers)
@@ -72,6 +73,11 @@ class Shelter(Saver):
         self.base = None
         self.site = ()
         return answer
+
+
+def _has_bare_workers(me: View, base: Units, towers: Units) -> bool:
+    """Where there is no room among them, each tower lands too far off. So it gives up after a few."""
+    return not around(towers, work_place(me, base), COVER) and len(around(towers, base, BASE)) < _MOST_TRIES
 
 
 def _least_covered(me: View, towers: Units) -> tuple[float, ...]:

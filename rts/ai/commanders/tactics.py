@@ -30,7 +30,9 @@ class Tactics(Behaviour):
     margin: float = setting(3.0, "how near the edge of an enemy's range is too near")
     doom: float = setting(3.0, "a hurt soldier steps back when those who are shooting it need only this many seconds")
     hurt: float = setting(0.5, "the share of its health at which it is hurt", most=1)
-    spent: float = setting(0.35, "and that at which a gun keeps out of range, while others are fresher", most=1)
+    spent: float = setting(
+        0.35, "the share of its health at which a gun keeps out of range, if others have more", most=1
+    )
     behind: float = setting(2.5, "how far behind its patient a healer stands")
     repeat_every = 0.25
     may_wait = True
