@@ -49,6 +49,7 @@ class Starts:
         self._jitter = _DEFAULT_JITTER if tiles is None else tiles
         self.opening = self._load(0)
         """It is never played."""
+        self._minds = self.opening._minds()
         world = self.opening.world
         self.depends_on_seed = bool(world.scene.is_seeded or world.script_host.runners or world.scene.registry.hooks)
 
@@ -57,7 +58,7 @@ class Starts:
         if self.depends_on_seed:
             game = self._load(seed)
         else:
-            game = self.opening._fork_into(used) if used else self.opening.fork()
+            game = self.opening._fork_into(used, self._minds) if used else self.opening.fork()
             game.seed = game.world.seed = seed
         self._scatter(game)
         return game

@@ -263,18 +263,25 @@ class Game(Scenario):
         humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
         twin = Game(MatchWorld(self.world.scene, self.seed, seats, original=self.world))
-        twin._copy_minds(self)
+        twin._copy_minds(self._minds())
         return twin
 
-    def _fork_into(self, used: "Game") -> "Game":
-        """`fork`, in the memory of an earlier fork if that can be done. This game has not been played since."""
+    def _fork_into(self, used: "Game", minds: Snapshot) -> "Game":
+        """`fork`, in the memory of an earlier fork if that can be done.
+
+        This game has not been played since then, nor since it gave those `_minds`.
+        """
         if not used.world.return_to(self.world):
             return self.fork()
-        used._copy_minds(self)
+        used._copy_minds(minds)
         return used
 
-    def _copy_minds(self, original: "Game") -> None:
-        self._take_on(match_state.capture_for_fork(original.world) | {"globals": original._globals.snapshot()})
+    def _minds(self) -> Snapshot:
+        """The state that lies outside the world's own fields: that of commanders, scripts and waves."""
+        return match_state.capture_for_fork(self.world) | {"globals": self._globals.snapshot()}
+
+    def _copy_minds(self, minds: Snapshot) -> None:
+        self._take_on(minds)
         for state in self.world.commander_states.values():
             state.rebuild_caches()
 

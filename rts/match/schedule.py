@@ -37,6 +37,8 @@ class Schedule:
             except BaseException as error:
                 on_failure(error)
                 continue
+            if answer is None:
+                continue
             if answer is DORMANT:
                 entry.dormant_at = units.edits
             elif type(answer) is int:

@@ -52,12 +52,14 @@ class TickSystem(NamedTuple):
         return (tick - self.offset) % self.every == 0
 
 
-def scripts(world: MatchWorld) -> None:
-    if world.script_host.runners or world.waves.open_waves or world.mission.choices:
-        world.script_host.run()
-        for brain in _brains_in_use(world).monsters:
-            if brain.states[0] == "waiting":
-                brain.wake()  # an ambush that has just been spawned hides before anyone looks
+def scripts(world: MatchWorld) -> Dormancy | None:
+    if not (world.script_host.runners or world.waves.open_waves or world.mission.choices):
+        return DORMANT
+    world.script_host.run()
+    for brain in _brains_in_use(world).monsters:
+        if brain.states[0] == "waiting":
+            brain.wake()  # an ambush that has just been spawned hides before anyone looks
+    return None
 
 
 def commanders(world: MatchWorld) -> Dormancy | None:
@@ -137,7 +139,7 @@ TICK = (
     TickSystem("boarding", boarding.update, every=SLOW_TICK_PERIOD, feature=CARGO),
     TickSystem("scripts", scripts),
     TickSystem("mazing", mazing.keep_running, every=SLOW_TICK_PERIOD, feature=MAZING),
-    TickSystem("vision", fog.update_fog, every=SLOW_TICK_PERIOD),
+    TickSystem("vision", fog.keep_up, every=SLOW_TICK_PERIOD),
     TickSystem("fog_memory", last_seen.update, every=SLOW_TICK_PERIOD, feature=last_seen.LAST_SEEN),
     TickSystem("scan", attack.scan),
     TickSystem("targeting", targeting.choose_targets, feature=TARGETING),
@@ -159,6 +161,7 @@ TICK = (
     TickSystem("morphing", queued_upgrades.update, feature=MORPHING),
     TickSystem("projectiles", projectiles.fly),
     TickSystem("leaks", leaks.leak, every=SLOW_TICK_PERIOD, offset=-1, feature=LIVES),
+    TickSystem("regeneration", health.regenerate),
     TickSystem("health", health.update),
     TickSystem("shields", shields.recharge, every=SLOW_TICK_PERIOD, offset=-1, feature=SHIELDS),
     TickSystem("production", delivery.deliver),

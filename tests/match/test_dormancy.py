@@ -1,7 +1,7 @@
 """A system that has nothing to do is passed over, and wakes in the very tick in which it has."""
 
 import pytest
-from worlds import match
+from worlds import match, run_until
 
 import rts
 
@@ -9,6 +9,18 @@ PREFABS = """
 [prefabs.mint]
 extends = "dummy"
 income = { rate = 40 }
+
+[prefabs.troll]
+extends = "dummy"
+health = { max = 100, regen = 10 }
+
+[prefabs.archer]
+extends = "rifle"
+attack = { projectile_speed = 20 }
+
+[prefabs.lurker]
+extends = "rifle"
+cloak = { while_firing = false }
 
 [buffs.brief]
 seconds = 1
@@ -78,3 +90,41 @@ def test_a_match_is_the_same_if_no_system_ever_sleeps(scene):
     game.run(45)
     sleepless.run(45)
     assert game.digest() == sleepless.digest()
+
+
+def test_the_first_unit_that_regenerates_wakes_regeneration():
+    game = match(PREFABS)
+    game.run(1)
+    troll = game.spawn("troll", at=(5, 5), player="blue")
+    troll.damage(50)
+    game.run(2)
+    assert troll.health[0] == pytest.approx(70)
+
+
+def test_the_first_shot_flies_however_late_it_comes():
+    game = match(PREFABS)
+    archer = game.spawn("archer", at=(5, 5), player="blue")
+    dummy = game.spawn("dummy", at=(25, 5), player="red")
+    game.run(2)
+    archer.attack(dummy)
+    run_until(game, lambda: dummy.health[0] < 100, 8)
+
+
+def test_with_no_fog_a_cloak_that_firing_has_lifted_comes_back():
+    game = match(PREFABS)
+    game.run(1)
+    game.spawn("lurker", at=(5, 5), player="blue")
+    game.spawn("dummy", at=(35, 35), player="red")
+    dummy = game.spawn("dummy", at=(8, 5), player="red")
+    red = game.view("red")
+    run_until(game, lambda: len(red.enemies), 2)
+    run_until(game, lambda: not dummy, 10)
+    run_until(game, lambda: not red.enemies, 2)
+
+
+def test_a_question_runs_out_in_a_match_that_has_no_script():
+    game = match(PREFABS)
+    game.run(1)
+    game.choose("Which?", ["left", "right"], seconds=1, default="left")
+    game.run(2)
+    assert not game.choices

@@ -20,6 +20,7 @@ Cells = Annotated[NDArray[np.int32], types.int32[::1]]
 Cells2 = Annotated[NDArray[np.int32], types.int32[:, ::1]]
 Rows = Annotated[NDArray[np.uint32], types.uint32[::1]]  # unsigned, so numba does not test for a negative index
 Rows2 = Annotated[NDArray[np.uint32], types.uint32[:, ::1]]
+Words = Annotated[NDArray[np.uint64], types.uint64[::1]]
 Ints = Annotated[NDArray[np.int64], types.int64[::1]]
 Ints2 = Annotated[NDArray[np.int64], types.int64[:, ::1]]
 Ints3 = Annotated[NDArray[np.int64], types.int64[:, :, ::1]]

@@ -12,7 +12,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.brush import kernels
 from rts.sim.core.features import Feature
 from rts.sim.core.status_bits import REVEALED
-from rts.sim.core.world import World
+from rts.sim.core.world import NO_ROWS, World
 
 
 def _has_brush(scene: Scene) -> bool:
@@ -28,11 +28,11 @@ def _patches(world: World) -> tuple[Array, int]:
     return numbers.astype(np.int64), count
 
 
-def _concealed_from(world: World) -> Array | None:
+def _concealed_from(world: World) -> Array:
     patches, count = _patches(world)
     blind = np.zeros(world.units.size, np.int64)
     is_any_hidden = kernels.find_hidden(world.columns, patches, REVEALED, np.zeros(count + 1, np.int64), blind)
-    return blind if is_any_hidden else None
+    return blind if is_any_hidden else NO_ROWS
 
 
 BRUSH = Feature(is_optional=True, is_turned_on=_has_brush, conceal=_concealed_from)

@@ -12,6 +12,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.abilities.effect import groups
 from rts.sim.cargo import holds, kernels
+from rts.sim.combat import projectiles
 from rts.sim.combat.kernels.weapons import EXPOSURE_TICKS
 from rts.sim.core import events, nearby
 from rts.sim.core.constants import SLOW_TICK_PERIOD
@@ -93,7 +94,8 @@ def _shoot(world: World, places: Array, carriers: Array, targets: Array, factors
     owners = units.owner[carriers]
     starts = units.position[carriers]
     aimed = {"target": units.handle[targets], "aim": units.position[targets]}
-    world.projectiles.add(
+    projectiles.add(
+        world,
         len(places),
         position=starts,
         speed=np.where(speeds > 0, speeds, np.inf),

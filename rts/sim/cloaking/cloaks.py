@@ -43,10 +43,10 @@ def detection_range(world: World, rows: Array) -> Array:
 
 
 def concealed_from(world: World) -> Array | None:
-    """For every unit, a bit for each team that its cloak hides it from; or None, if nothing is cloaked."""
+    """For every unit, a bit for each team that its cloak hides it from. It is a `ConcealHook`."""
     rows = cloaked_rows(world)
     if not len(rows):
-        return None
+        return NO_ROWS if len(_wearers(world)[0]) else None
     units = world.units
     blind = np.zeros(units.size, np.int64)
     blind[rows] = _other_teams(world)[rows]

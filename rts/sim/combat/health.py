@@ -15,6 +15,7 @@ from rts.sim.combat.damage_kinds import HEALING, MAGICAL, PHYSICAL, PURE
 from rts.sim.combat.kernels import damage
 from rts.sim.combat.kernels import hits as kernels
 from rts.sim.core import removal
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.world import NO_ROWS, World
 
 DAMAGE_KINDS = {"physical": PHYSICAL, "magical": MAGICAL, "pure": PURE}
@@ -91,11 +92,16 @@ def _release_deferred(world: World) -> None:
     world.deferred_kills = []
 
 
+def regenerate(world: World) -> Dormancy | None:
+    if not len(rows := world.units.having("health_regen")):
+        return DORMANT
+    kernels.regenerate(world.columns, rows)
+    return None
+
+
 def update(world: World) -> None:
     if world.deferred_hits or world.deferred_kills:
         _release_deferred(world)
-    if len(rows := world.units.having("health_regen")):
-        kernels.regenerate(world.columns, rows)
     if world.hits.size or world.doomed or world.removals:
         resolve_damage(world)
 

@@ -5,6 +5,7 @@ dodged. Splash spares the shooter's own team. A shot lands even if its shooter h
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.cache import cached
@@ -14,21 +15,29 @@ from rts.sim.combat.kernels import missiles
 from rts.sim.combat.kernels.weapons import Shots
 from rts.sim.combat.projectile_columns import Missiles
 from rts.sim.core import events, nearby
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.world import World
 from rts.sim.trees import trees
 from rts.sim.vision import fog
 
 
+def add(world: World, count: int, **columns: ArrayLike) -> Array:
+    """Put shots in the air, and return their rows."""
+    if not world.projectiles.births:
+        world.wake_systems()
+    return world.projectiles.add(count, **columns)
+
+
 def launch(world: World, shots: Shots, count: int) -> None:
-    rows = world.projectiles.add(count)
+    rows = add(world, count)
     missiles.launch(world.projectiles.view(Missiles), rows, world.columns, shots)
 
 
-def fly(world: World) -> None:
+def fly(world: World) -> Dormancy | None:
     shots = world.projectiles
-    hits = world.hits
     if not shots.size:
-        return
+        return None if shots.births else DORMANT  # waking at every volley would cost more than it saves
+    hits = world.hits
     landed = world.scratch("landed", shots.size)
     room = hits.reserve(shots.size)
     start = hits.size
@@ -42,6 +51,7 @@ def fly(world: World) -> None:
         if has_shell:
             _explode(world, landed[shots.splash[landed].nonzero()[0]])
         shots.remove(landed)
+    return None
 
 
 def incoming(world: World) -> Array:

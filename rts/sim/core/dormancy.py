@@ -12,9 +12,10 @@ class Dormancy(Enum):
 
 
 DORMANT = Dormancy.DORMANT
-"""It will have nothing to do until units are added or changed, or abilities come into use.
+"""It will have nothing to do until units are added or changed, or until `world.wake_systems()`.
 
-It is called again after the next `world.units.invalidate()`. A death does not wake it.
+That is called when abilities come into use, a wave begins, a question is asked or the first shot flies.
+A death wakes nothing.
 """
 
 WakeTick = int

@@ -39,7 +39,10 @@ and `values` has a line for each, with a value a unit. It changes those in place
 WorldHook = Callable[["World"], None]
 
 ConcealHook = Callable[["World"], Array | None]
-"""`(world)` gives every unit a bit for each team that cannot see it even in plain sight; or None, for no unit."""
+"""`(world)` gives every unit a bit for each team that cannot see it even in plain sight.
+
+It gives an empty array if no unit is concealed, or None if none can be until units are added or changed.
+"""
 
 PlacementRule = Callable[["World", "PlacementGrid", Array, float], "CommandResult"]
 """`(world, plan, centre, half)`, for a building on open tiles. It takes the place of the rule about leaving a way."""

@@ -190,7 +190,11 @@ class World(State):
         """From now on the match `uses_abilities`, so the systems that need them wake."""
         if not self.uses_abilities:
             self.uses_abilities = True
-            self.units.invalidate()
+            self.wake_systems()
+
+    def wake_systems(self) -> None:
+        """Those that are dormant look again for work. See `rts.sim.core.dormancy`."""
+        self.units.invalidate()
 
     def threads_for(self, units: int) -> int:
         """How many threads should share some work on so many units."""

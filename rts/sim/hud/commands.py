@@ -33,6 +33,7 @@ def set_button(world: World, name: str, button: StoredButton | None) -> None:
 @scenario_power()
 def set_choice(world: World, question: str, choice: StoredChoice | None) -> None:
     world.mission.choices = _changed(world.mission.choices, question, choice)
+    world.wake_systems()
     if choice:
         announce(world, "asked", "", name=question, teams=_audience(choice))
 

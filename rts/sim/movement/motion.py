@@ -131,7 +131,8 @@ def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array
     units = world.units
     ends = spawn_placement.snap(goals)
     flies = units.flying[rows]
-    ends[flies] = spawn_placement.on_map(world, ends[flies])
+    if np.count_nonzero(flies):
+        ends[flies] = spawn_placement.on_map(world, ends[flies])
     starts = units.position.take(rows, axis=0)
     radii = units.radius[rows]
     is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | flies)

@@ -15,6 +15,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
 from rts.sim.core import events, nearby
 from rts.sim.core.constants import NO_ONE
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.vision.kernels import sight as kernels
 from rts.sim.vision.kernels.known_structures import Memories
@@ -52,6 +53,14 @@ def sight(world: World) -> Array:
 def acquisition_range(world: World) -> Array:
     """How far each unit looks for something to do: its sight, or its reach if friends have to see for it."""
     return nearby.extents(world)[2]
+
+
+def keep_up(world: World) -> Dormancy | None:
+    """The tick's system. With no fog, it has work only while something may be concealed."""
+    update_fog(world)
+    if world.scene.keys.fog or world.is_concealing or any(hook(world) is not None for hook in world.hooks.conceal):
+        return None
+    return DORMANT
 
 
 def update_fog(world: World) -> None:
@@ -104,7 +113,7 @@ def _concealed(world: World) -> Array:
     """For every unit, a bit for each team that cannot see it even in plain sight. It is empty if there are none."""
     concealed = NO_ROWS
     for hook in world.hooks.conceal:
-        if (bits := hook(world)) is not None:
+        if (bits := hook(world)) is not None and len(bits):
             concealed = concealed | bits if len(concealed) else bits
     return concealed
 

@@ -40,6 +40,7 @@ def begin_wave(world: World, player: int, name: str, message: str | None, at: Ar
     progress.wave += 1
     progress.upcoming = None
     text = title(progress.wave, name) if message is None else message
+    world.wake_systems()
     progress.open_waves[progress.wave] = OpenWave(
         name=name, player=player, is_out=False, is_told=bool(text), tick=world.tick, began=world.tick
     )
