@@ -1,8 +1,9 @@
 """Defending the team's bases against whatever comes: armies, raiders, workers and towers."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rts import Array, Behaviour, BuildingToBuild, TechTree, Units, View, consider, saved, setting
+from rts import Array, Behaviour, BuildingToBuild, Event, TechTree, Units, View, consider, on, saved, setting
 from rts.ai.commanders.army_queries import (
     BASE,
     BODY,
@@ -13,6 +14,7 @@ from rts.ai.commanders.army_queries import (
     free_troops,
     heart,
     hostile,
+    inland,
     known_towers,
     near,
     opposition,
@@ -43,6 +45,8 @@ _IN_REACH = 0.7  # the share of its towers that count, once they are spread over
 _SURE_TO_FIGHT = 0.2  # the better odds that it wants against a swift army, which its own cannot keep away from
 _NO_DOUBT = 0.7  # the odds at which it does without a first tower, which is also its first detector
 _REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
+_SHUNNED = 60.0  # seconds for which it builds no tower where one has fallen
+_SAME_PLACE = 11.0  # a tower may stand this far from the site that was asked for
 _IN_TIME = 18.0  # soldiers this near a fight will be in it before it is over
 
 
@@ -195,9 +199,16 @@ class Fortify(Saver, Watcher):
     may_rest = True
 
     is_behind: bool = saved(False)
+    losses: list[tuple[float, float, float]] = saved([], "where its last few towers fell, and when")
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
         return {"building": own_defence(tree, self.building)}
+
+    @on("died")
+    def note_losses(self, me: View, event: Event) -> None:
+        is_tower = (event.prefab == self.building) & (event.owner == me.name)
+        if is_tower.any():
+            self.losses = [*self.losses[-3:], *((x, y, me.time) for x, y in event.position[is_tower].tolist())]
 
     def on_think(self, me: View) -> None:
         every = self.every * (2 if me.count(self.building) else 1)
@@ -231,7 +242,12 @@ class Fortify(Saver, Watcher):
 
         for base in sorted(bases, key=cover):
             site = way_in(me, base.center, 4)
+            if self._has_failed(me, site):
+                site = inland(me, base.center, -2)
             is_calm = len(around(foes, site, 0.8 * BODY)) < 2  # a foundation would not last under fire
-            if is_calm and me.build(name, near=site):
+            if is_calm and not self._has_failed(me, site) and me.build(name, near=site):
                 return True
-        return bool(foes) or me.build(name, near=me.start)
+        return bool(foes or self._has_failed(me, me.start)) or me.build(name, near=me.start)
+
+    def _has_failed(self, me: View, site: ArrayLike) -> bool:
+        return any(distance(site, (x, y)) < _SAME_PLACE and me.time < when + _SHUNNED for x, y, when in self.losses)

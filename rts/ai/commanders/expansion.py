@@ -151,7 +151,7 @@ class Settle(Expand, Watcher):
         bases = me.count(self.building)
         is_rich = bool(me.can_afford(self.building))
         production = me.prefabs[self.building].production
-        if is_rich and bases > 1 and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
+        if is_rich and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
             return True  # it is a barracks too
         if self.known(me) and self.safety(me, self.known(me), _MILITIA) < self.matches:
             return False
