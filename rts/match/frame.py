@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntFlag
-from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -316,15 +315,21 @@ def _casting(world: World, rows: Array) -> Array:
 
 
 def _powers(world: World) -> tuple[Array, ...]:
-    """Mana, levels and signs."""
+    """Mana, levels and signs. Most frames of a skirmish have none of them."""
     units = world.units
+    mana, level, signs = _no_powers(world)
     if not world.uses_abilities:
-        return _no_powers(world)
-    most_mana = np.asarray(units.caster_mana)
-    signs = (most_mana > 0) * StatusFlag.HAS_MANA.value
-    signs |= _SIGNS_BY_STATES.take(units.states % len(_ALL_STATES))
-    signs[tables.holders(world, world.buffs.shield.nonzero()[0])] |= StatusFlag.SHIELDED.value
-    return np.asarray(units.caster_current) / np.maximum(most_mana, EPSILON), np.array(units.hero_level), signs
+        return mana, level, signs
+    if world.buffs.size or np.count_nonzero(units.states):
+        signs = _SIGNS_BY_STATES.take(units.states % len(_ALL_STATES))
+        signs[tables.holders(world, world.buffs.shield.nonzero()[0])] |= StatusFlag.SHIELDED.value
+    if np.count_nonzero(units.side_tables["caster"].buffers["caster_mana"]):
+        most_mana = np.asarray(units.caster_mana)
+        mana = np.asarray(units.caster_current) / np.maximum(most_mana, EPSILON)
+        signs = signs | (most_mana > 0) * StatusFlag.HAS_MANA.value
+    if np.count_nonzero(units.side_tables["hero"].buffers["hero_level"]):
+        level = np.asarray(units.hero_level)
+    return mana, level, signs
 
 
 def _defences(world: World) -> tuple[Array, ...]:
@@ -332,7 +337,7 @@ def _defences(world: World) -> tuple[Array, ...]:
     units = world.units
     shield, max_shield, cloaked = _no_defences(world)
     if len(shields.bearers(world)):
-        shield, max_shield = _copies(units, "shield_current", "shield_max")
+        shield, max_shield = np.asarray(units.shield_current), np.asarray(units.shield_max)
     if len(rows := cloaks.cloaked_rows(world)):
         cloaked = cloaked.copy()
         cloaked[rows] = True
@@ -347,13 +352,16 @@ def _no_defences(world: World) -> tuple[Array, ...]:
 
 def _totals(world: World) -> Array:
     players = world.players
-    totals = []
+    others = players.resources.shape[1]
+    totals = np.empty((world.neutral, len(TOTALS) + 2 * others))
     for seat in range(world.neutral):
         money = players.credits.item(seat), players.earned.item(seat)
         score = players.kills.item(seat), players.losses.item(seat)
-        others = zip(players.resources[seat].tolist(), players.resources_earned[seat].tolist(), strict=True)
-        totals.append((*money, *accounts.supply(world, seat), *score, *chain.from_iterable(others)))
-    return np.array(totals, float).reshape(world.neutral, len(TOTALS) + 2 * players.resources.shape[1])
+        totals[seat, : len(TOTALS)] = money + accounts.supply(world, seat) + score
+    if others:
+        totals[:, len(TOTALS) :: 2] = players.resources[: world.neutral]
+        totals[:, len(TOTALS) + 1 :: 2] = players.resources_earned[: world.neutral]
+    return totals
 
 
 def _kind(prefab: Prefab, title: str) -> PrefabLook:
