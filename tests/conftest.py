@@ -1,6 +1,6 @@
 """Keeps every test away from the user's own settings and data, and spreads the suite over the cores.
 
-A bare `pytest` uses a few cores. Naming tests, or giving `-n`, leaves that to you.
+`pytest` uses a few cores, unless you name tests, debug them, or give `-n`.
 """
 
 import gc
@@ -22,10 +22,18 @@ MOST_PROCESSES = 4
 _test_numbers = itertools.count()
 
 
+def wants_every_core(config):
+    option = config.option
+    is_narrowed = option.file_or_dir or option.keyword
+    is_debugged = option.usepdb or option.trace or option.capture == "no"
+    only_lists = option.collectonly or option.help or option.version
+    is_decided = option.numprocesses is not None or hasattr(config, "workerinput")
+    return not (is_narrowed or is_debugged or only_lists or is_decided)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_cmdline_main(config):
-    is_bare = not config.invocation_params.args and not hasattr(config, "workerinput")
-    if is_bare and config.pluginmanager.hasplugin("xdist"):
+    if config.pluginmanager.hasplugin("xdist") and wants_every_core(config):
         config.option.numprocesses = min(os.cpu_count() or 1, MOST_PROCESSES)
         config.option.dist = "worksteal"  # so that no core is left alone with the slow tests at the end
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests' processes already fill the cores
