@@ -49,3 +49,26 @@ def test_no_tower_is_begun_for_a_minute_where_one_has_just_fallen():
     game.run(55)
     assert not me.buildings.of_type("turret").within(first, 8)
     run_until(game, lambda: me.buildings.of_type("turret").within(first, 8), 30)
+
+
+@pytest.mark.parametrize(("theirs", "towers"), [(["den", "gland"], 1), (["den", "roost"], 0)])
+def test_the_first_tower_comes_sooner_if_the_enemy_can_have_cloaks(theirs, towers):
+    game, me = home('{ behaviours = ["fortify"], fortify = { guesses = true } }', 200, fog=True)
+    game.spawn("barracks", at=(26, 26), player="blue")
+    for place, name in enumerate(theirs):
+        game.spawn(name, at=(100, 26 + 4 * place), player="red")
+    spy = game.spawn("spotter_drone", at=(96, 28), player="blue")
+    game.run(1)
+    spy.kill()
+    game.run(84)
+    assert me.count("turret") == towers
+    run_until(game, lambda: me.count("turret"), 20)
+
+
+@pytest.mark.parametrize(("credits", "upgrades"), [(190, 0), (210, 1)])
+def test_idle_credits_go_on_an_upgrade_for_a_small_army(credits, upgrades):
+    game, me = home('{ behaviours = ["research"], research = { army = 10, rich = 200 } }', credits)
+    game.spawn("lab", at=(26, 26), player="blue")
+    game.spawn("ranger", 5, at=(30, 20), player="blue")
+    game.run(1)
+    assert me.count("weapons_1") == upgrades

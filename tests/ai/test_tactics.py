@@ -83,3 +83,25 @@ def test_a_healer_goes_behind_its_patient():
     medic = game.spawn("medic", at=blue.center + np.array((0, 2.5)), player="blue")
     game.run(2)
     assert medic.center[0] < blue.center[0] - 1
+
+
+def test_in_close_quarters_a_soldier_turns_to_the_weaker_of_two_beside_it():
+    game, blue, red = staged({"brawler": 1}, {"brawler": 1})
+    red.kill()
+    strong = game.spawn("brawler", at=blue.center + np.array((0.9, 0)), player="red")
+    weak = game.spawn("brawler", at=blue.center - np.array((1.3, 0)), player="red")
+    weak.damage(90)
+    (strong | weak).hold()
+    blue.attack(strong)
+    run_until(game, lambda: not weak, 7)
+    assert strong.health_fraction[0] > 0.7
+
+
+@pytest.mark.parametrize("handled", [False, True])
+def test_a_spent_brawler_leaves_the_fight_to_the_fresh(handled):
+    game, blue, red = staged({"brawler": 3}, {"goliath": 1}, handled)
+    spent = blue[:1]
+    spent.damage(110)
+    run_until(game, lambda: red.since_hit[0] < 1, 10)
+    game.run(4)
+    assert bool(spent) == handled

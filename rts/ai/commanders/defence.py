@@ -26,7 +26,7 @@ from rts.ai.commanders.army_queries import (
     way_in,
 )
 from rts.ai.commanders.economy import toward
-from rts.ai.commanders.enemy_model import Watcher
+from rts.ai.commanders.enemy_model import Watcher, may_have_cloaks
 from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, pace, worth
 from rts.ai.commanders.roles import own_defence
 from rts.ai.commanders.tech import Saver, can_put_up
@@ -39,6 +39,7 @@ _SHORT_OF = 3.0  # tiles from a building's centre
 _CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
 _FIRST_BLOW = 95.0  # until this time, it guesses only after it has seen signs of a rush
+_FIRST_CLOAKS = 70.0  # or until this, if the enemy can have cloaks; no detector comes sooner than a tower
 _SWIFT = 3.5  # tiles a second: soldiers this fast are such a sign
 _WARNING = 20.0  # seconds that it takes to pay for a tower and build it
 _IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
@@ -220,10 +221,11 @@ class Fortify(Saver, Watcher):
             towers = round(towers * _IN_REACH)
         ours = joined(census(me.army), {self.building: towers})
         is_guessing = self.guesses and not me.count(self.building) and self.bases_seen < 2
-        is_guessing &= me.time >= _FIRST_BLOW or self.is_rushed or pace(me, self.known(me)) > _SWIFT
+        is_due = me.time >= (_FIRST_CLOAKS if is_guessing and may_have_cloaks(me) else _FIRST_BLOW)
+        is_guessing &= is_due or self.is_rushed or pace(me, self.known(me)) > _SWIFT
         theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
         below = self.below + _SURE_TO_FIGHT * self.is_swift(me, census(me.army))
-        if is_guessing and me.time >= _FIRST_BLOW:
+        if is_guessing and is_due:
             below = _NO_DOUBT
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < below

@@ -4,6 +4,7 @@ import numpy as np
 
 from rts import Behaviour, BuildingToBuild, PrefabName, TechTree, Units, View, consider, saved, setting
 from rts.ai.commanders.army_queries import BODY, army_supply, around, heart, near
+from rts.ai.commanders.enemy_model import may_have_cloaks
 from rts.ai.commanders.purchases import order
 from rts.ai.commanders.roles import buildings_for, own_defence, own_unit_with
 from rts.ai.commanders.tech import Saver, can_put_up
@@ -54,10 +55,7 @@ class Detect(Saver):
         return answer
 
     def _read_signs(self, me: View) -> None:
-        if not self.fears_cloaks and (known := me.enemy_buildings):
-            costs = (prefab.cost for prefab in me.prefabs.values() if "cloak" in prefab.parts)
-            built = set(known.prefab.tolist())
-            self.fears_cloaks = any(cost and cost.requires and built.issuperset(cost.requires) for cost in costs)
+        self.fears_cloaks = self.fears_cloaks or may_have_cloaks(me)
         units = me.units
         if not (hit := units[units.since_hit < 1]):
             return

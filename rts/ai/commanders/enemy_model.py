@@ -207,6 +207,14 @@ class Watcher(Behaviour):
         return _WORKER_PRICE * max(self.workers - before, 0)
 
 
+def may_have_cloaks(me: View) -> bool:
+    """Whether the enemy is known to have the buildings that unlock a cloaked soldier."""
+    if not (built := set(me.enemy_buildings.prefab.tolist())):
+        return False
+    costs = (prefab.cost for prefab in me.prefabs.values() if "cloak" in prefab.parts)
+    return any(cost and cost.requires and built.issuperset(cost.requires) for cost in costs)
+
+
 def _has_built_forward(me: View) -> bool:
     """Whether the enemy has a building, other than a base, that is not much nearer to its start than to this one."""
     known = me.enemy_buildings

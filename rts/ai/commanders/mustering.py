@@ -15,13 +15,12 @@ from rts.ai.commanders.army_queries import (
 )
 from rts.ai.commanders.economy import toward
 
-_LEASH = 18.0  # how far from home a soldier may chase
-
 
 class Muster(Behaviour):
     """Gather idle soldiers between the first base and the most exposed one, by any tower or atop any ramp."""
 
     every: float = setting(5.0, "seconds between calls")
+    leash: float = setting(18.0, "how far from its buildings, or from that place, a soldier may chase")
     may_rest = True
 
     place: tuple[float, ...] = saved(())
@@ -41,7 +40,7 @@ class Muster(Behaviour):
             self.place = self._choose(me, bases, towers)
         troops = free_troops(me)
         homes = team_buildings(me)
-        is_far = ~near(troops.position, np.vstack((homes.position, self.place)), _LEASH)
+        is_far = ~near(troops.position, np.vstack((homes.position, self.place)), self.leash)
         self.lured = troops[is_far & ~near(troops.destination, homes.position, BASE) & troops.armed]
         idle = me.free_army.idle
         idle = idle[idle.distance_to(self.place) > 2 + np.sqrt(len(me.army))]

@@ -6,11 +6,13 @@ from rts import Array, Behaviour, Records, Sightings, Units, View, consider, set
 from rts.ai.commanders.army_queries import BODY, LONGEST_STEP, at_command
 from rts.ai.commanders.forces import ARMOUR
 
-_CLOSE_QUARTERS = 2.0  # a weapon with less range cannot choose its targets, or keep its distance
+_CLOSE_QUARTERS = 2.0  # a weapon with less range cannot keep its distance, and has few targets to choose from
+_LUNGE = 0.7  # how far such a soldier steps for a better one
 _LOOK = 8.0  # the gap within which it always takes an enemy into account
 _STEP = 0.9 * LONGEST_STEP  # the longest that it orders
 _SHORTEST_STEP = 0.25  # seconds of reloading that are worth using
 _EDGE = 0.5  # how far beyond an enemy's range a spent soldier keeps
+_MELEE_EDGE = 1.2  # the same in close quarters, where the enemy is only a step away
 _AT_POST = 1.5  # how near its place a healer has to be
 _CARE = 20.0  # tiles: a healer prefers a patient this much nearer as much as one that is nearly dead
 _STROLL = 0.2  # a factor on a unit that is further off, for a soldier that has only a building to hit
@@ -30,9 +32,7 @@ class Tactics(Behaviour):
     margin: float = setting(3.0, "how near the edge of an enemy's range is too near")
     doom: float = setting(3.0, "a hurt soldier steps back when those who are shooting it need only this many seconds")
     hurt: float = setting(0.5, "the share of its health at which it is hurt", most=1)
-    spent: float = setting(
-        0.35, "the share of its health at which a gun keeps out of range, if others have more", most=1
-    )
+    spent: float = setting(0.35, "the share of its health at which it keeps out of range, if others have more", most=1)
     behind: float = setting(2.5, "how far behind its patient a healer stands")
     repeat_every = 0.25
     may_wait = True
@@ -82,15 +82,15 @@ class Tactics(Behaviour):
             healers[goes].move((here + steps)[goes])
 
     def _targets(self, units: Units, foes: Records, fire: Array) -> Sightings:
-        """For each gun, the enemy whose death takes the most off the field for each shot."""
+        """For each soldier, the enemy whose death takes the most off the field for each shot."""
         reach = units.attack_range[foes.unit]
         worth = np.where(foes.armed, fire, self.support * (foes.speed > 0)) + 0.1
         walk = np.maximum(foes.gap - reach, 0.0)
-        ease = (walk <= (self.reach * (units.attack_damage >= self.heavy))[foes.unit]) / (1 + walk)
+        stride = (self.reach * (units.attack_damage >= self.heavy))[foes.unit]
+        ease = np.where(reach < _CLOSE_QUARTERS, (walk <= _LUNGE) / (1 + 2 * walk), (walk <= stride) / (1 + walk))
         is_wasted = units.target.is_building & ~units.target.armed
         ease = np.maximum(ease, is_wasted[foes.unit] * (foes.speed > 0) * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
-        can_choose = ((reach >= _CLOSE_QUARTERS) | is_wasted[foes.unit]) & (foes.advantage > 0)
-        return foes.best(can_choose * ease * worth / foes.hits_to_kill, overkill=False)
+        return foes.best((foes.advantage > 0) * ease * worth / foes.hits_to_kill, overkill=False)
 
     def _steps(self, units: Units, foes: Records, harm: Array, is_near: Array) -> Array:
         """How far each is to step back."""
@@ -105,8 +105,9 @@ class Tactics(Behaviour):
         is_doomed = (units.health + units.shield < self.doom * incoming) & (units.health_fraction < self.hurt)
         flees = (is_doomed & (reach >= _CLOSE_QUARTERS)) | (~units.armed & (incoming > 0))
         fraction = units.health_fraction
-        if (is_spent := (fraction < min(self.spent, fraction.mean())) & (reach >= _CLOSE_QUARTERS)).any():
-            flees |= is_spent & (foes.count((harm > 0) & (foes.gap < foes.attack_range + _EDGE)) > 0)
+        if (is_spent := fraction < min(self.spent, fraction.mean())).any():
+            edge = np.where(own_reach < _CLOSE_QUARTERS, _MELEE_EDGE, _EDGE)
+            flees |= is_spent & (foes.count((harm > 0) & (foes.gap < foes.attack_range + edge)) > 0)
         seconds = np.where(flees, np.maximum(free_for, 0.5), kites * free_for)
         return np.minimum(units.speed * seconds, _STEP)
 

@@ -7,6 +7,8 @@ from rts.ai.commanders.army_queries import army_supply, inland, on_beat
 from rts.ai.commanders.purchases import lacks_other_resource, order
 from rts.ai.commanders.roles import own_research, own_supply
 
+_WHILE_RICH = 0.45  # the share of the usual army that is worth improving, with credits that would lie idle
+
 
 def can_put_up(me: View, name: str) -> bool:
     """Whether it lacks nothing for a prefab but the credits."""
@@ -71,14 +73,17 @@ class Research(Saver):
     order: list[ResearchToBuy] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
     army: float = setting(21.0, "the army supply that it wants for the first")
     growth: float = setting(11.0, "and how much more for each later one")
+    rich: float = setting(0.0, "if above 0, the unspent credits at which a much smaller army will do")
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
         return {"order": own_research(tree, self.order)}
 
     def wish(self, me: View) -> str | None:
+        share = _WHILE_RICH if 0 < self.rich <= me.credits else 1.0
         for place, name in enumerate(self.order):
             if not me.count(name):
-                is_worth_it = army_supply(me) >= self.army + place * self.growth and me.producers(name, free=True)
+                needed = share * (self.army + place * self.growth)
+                is_worth_it = army_supply(me) >= needed and me.producers(name, free=True)
                 return name if is_worth_it and me.is_unlocked(name) and not lacks_other_resource(me, name) else None
         return None
 
