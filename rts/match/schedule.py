@@ -11,6 +11,8 @@ from rts.sim.core.dormancy import DORMANT
 class _Entry:
     """A system, and what it last said about its sleep. See `rts.sim.core.dormancy`."""
 
+    __slots__ = ("dormant_at", "run", "slept_at", "wakes_at")
+
     def __init__(self, run: Step) -> None:
         self.run = run
         self.dormant_at = -1  # `units.edits`, when it went dormant
@@ -32,8 +34,9 @@ class Schedule:
         for entry in self._due[tick % CYCLE]:
             if entry.dormant_at == units.edits or (tick < entry.wakes_at and entry.slept_at == units.version):
                 continue
+            run = entry.run  # Python is slow to call an attribute that is not a method
             try:
-                answer = entry.run(world)
+                answer = run(world)
             except BaseException as error:
                 on_failure(error)
                 continue
