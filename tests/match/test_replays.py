@@ -138,10 +138,8 @@ def test_verifying_names_the_first_check_that_differs_the_unit_and_the_field(cha
     assert replay.changes() == ["script.py has changed since it was recorded"]
     assert replay.frame(700).units.health.tolist() == [100] * 5
     assert replay.game_at(400).tick == 400
-    assert replay.game_at(800).digest() == game.digest()  # from the snapshot at 601, after the change
-    if tick < 601:
-        with pytest.raises(rts.ContentError, match="no longer plays as it was recorded"):
-            replay.game_at(590)
+    with pytest.raises(rts.ContentError, match="no longer plays as it was recorded"):
+        replay.game_at(700)
 
 
 def test_watching_needs_no_script_and_runs_none(tmp_path):

@@ -9,14 +9,13 @@ from rts.match.storage.container import CutShortError, Reader, Record
 
 
 class Span(NamedTuple):
-    """A few seconds of the match: its chunk of the track, and its outside commands."""
+    """A few seconds of the match: its chunk of the track, its outside commands, and a check on its last tick."""
 
     first: int
     last: int
     chunk: Record
     commands: list[Any]
     check: dict[str, int] | None
-    """In a replay of format 1, the fingerprints of its last tick, halfway between two snapshots."""
 
 
 def segments(reader: Reader) -> list["Log"]:
@@ -56,7 +55,7 @@ class Log:
         self.head = reader.read(records[0])
 
     def _add_span(self, data: Stored, chunk: Record) -> None:
-        span = Span(_tick(data["first"]), _tick(data["last"]), chunk, list(data["commands"]), data.get("check"))
+        span = Span(_tick(data["first"]), _tick(data["last"]), chunk, list(data["commands"]), data["check"])
         follows = not self.spans or span.first == self.spans[-1].last
         if not (follows and 0 <= span.last - span.first <= 2 * recorder.CHUNK_EVERY):
             raise ValueError("its parts are out of order")

@@ -17,6 +17,7 @@ from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
 from rts.match.replay.hud_track import HudWriter
 from rts.match.replay.item_track import ItemWriter
+from rts.match.state import fingerprints
 from rts.match.storage import container, saves
 from rts.sim.core import public_handles
 from rts.sim.core.command_record import CommandRecord
@@ -34,7 +35,8 @@ SNAPSHOT = b"SNAP"
 END = b"DONE"
 FRAME_EVERY = 2 * SLOW_TICK_PERIOD
 CHUNK_EVERY = 10 * TICK_RATE
-SNAPSHOT_EVERY = 30 * TICK_RATE
+CHECK_EVERY = 30 * TICK_RATE
+SNAPSHOT_EVERY = 60 * TICK_RATE
 _CHUNK_ROWS = 120_000  # a large battle's chunks are shorter, so that seeking stays quick
 
 
@@ -73,7 +75,7 @@ class Recorder:
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._add_frame()
             self._rows += len(world.units)
-            if world.tick % SNAPSHOT_EVERY == 1 and world.tick > 1:
+            if world.tick % CHECK_EVERY == 1 and world.tick > 1:
                 self._flush(self._snapshot())
             elif (world.tick % CHUNK_EVERY == 1 and world.tick > 1) or self._rows >= _CHUNK_ROWS:
                 self._flush(None)
@@ -169,10 +171,12 @@ class Recorder:
         self._commands.append({"given": self._game.tick, "record": snapshot.freeze(record.stored())})
 
     def _flush(self, state: dict[str, object] | None) -> None:
-        """Write the frames in hand, and any snapshot. The last frame also opens the next chunk."""
+        """Write the frames in hand and, given a snapshot, a check on it. The last frame also opens the next chunk."""
         frames = self._frames
         world = self._game.world
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
+        is_kept = world.tick % SNAPSHOT_EVERY == 1  # a snapshot that is kept whole is its own check
+        span["check"] = fingerprints(state) if state and not is_kept else None
         chunk: Snapshot = track.pack(frames, self._events) | {
             "fog": self._fog.finish_chunk(),
             "objectives": self._objective_changes,
@@ -182,7 +186,7 @@ class Recorder:
         }
         chunk["events"] = [public_handles.in_event(world, alike) for alike in chunk["events"]]
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
-        if state:
+        if state and is_kept:
             records += _snapshot_records(state, SNAPSHOT)
         self._write(records)
         self._frames, self._events, self._commands = frames[-1:], self._events.refilled([]), []
