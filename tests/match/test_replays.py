@@ -121,7 +121,7 @@ def test_shots_and_deaths_are_on_their_own_ticks(tmp_path):
         ("game.units[2].damage(1)", 501, "health", "unit 2 (red's walker"),
         ("game.units[3].kill()", 501, "existence", "unit 3"),
         ("game.units[4].set_stance('passive')", 601, "units.navigation_posture", "unit 4 (red's walker"),
-        ("game.add_credits('red', 1)", 601, "players.credits", None),
+        ("game.add_credits('red', 1)", 501, "players.credits", None),
     ],
 )
 def test_verifying_names_the_first_check_that_differs_the_unit_and_the_field(change, tick, field, unit, tmp_path):
@@ -140,6 +140,8 @@ def test_verifying_names_the_first_check_that_differs_the_unit_and_the_field(cha
     assert replay.game_at(400).tick == 400
     with pytest.raises(rts.ContentError, match="no longer plays as it was recorded"):
         replay.game_at(700)
+    with pytest.raises(rts.ContentError, match=f"in {field}"):
+        replay.game_at(tick)
 
 
 def test_watching_needs_no_script_and_runs_none(tmp_path):

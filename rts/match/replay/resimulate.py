@@ -14,7 +14,8 @@ from rts.content.outputs import FileError
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import snapshot
 from rts.engine.ecs.handles import SLOT_BITS
-from rts.match.frame import UnitRows, frame_of
+from rts.engine.ecs.table import Array
+from rts.match.frame import Frame, UnitRows, frame_of, match_info_of
 from rts.match.game import Game
 from rts.match.loading import resume
 from rts.match.replay import old_commands, track
@@ -123,7 +124,7 @@ class Resimulation:
                 index = int(chunk.ticks.searchsorted(game.tick))
                 is_closing = number == len(self._log.spans) - 1 and game.tick in self._commands
                 if chunk.ticks[index] == game.tick and not is_closing:
-                    yield self._against_frame(game, chunk.frame(index).units)
+                    yield self._against_frame(game, chunk.frame(index))
                 if game.tick in snapshots:
                     yield self._against_snapshot(game, snapshots[game.tick])
                 elif game.tick == span.last and span.check:
@@ -137,8 +138,12 @@ class Resimulation:
             if game.tick in self._commands:
                 validate_state.check_values(game.world)
 
-    def _against_frame(self, game: Game, recorded: UnitRows) -> Verdict:
-        simulated = frame_of(game.world).units
+    def _against_frame(self, game: Game, recorded: Frame) -> Verdict:
+        simulated = frame_of(game.world)
+        verdict = self._against_units(game, recorded.units, simulated.units)
+        return verdict and _against_totals(game, recorded.totals, simulated.totals)
+
+    def _against_units(self, game: Game, recorded: UnitRows, simulated: UnitRows) -> Verdict:
         fields = ("handle", "health", *(name for name in UnitRows._fields if name not in ("handle", "health")))
         columns = {
             name: [track.stored(name, getattr(units, name)) for units in (recorded, simulated)] for name in fields
@@ -188,6 +193,16 @@ class Resimulation:
             return f"unit {unit._table_handles[0] >> SLOT_BITS} ({whose}, handle {unit.handle[0]})"
         number = public_handles.birth_number(game.world, handle)
         return f"the unit with handle {handle}" if number is None else f"unit {number}"
+
+
+def _against_totals(game: Game, recorded: Array, simulated: Array) -> Verdict:
+    """The record is the wider if a later reload added a resource."""
+    differing = np.argwhere(recorded[:, : simulated.shape[1]] != simulated)
+    if not len(differing):
+        return Verdict(1)
+    seat, column = differing[0].tolist()
+    field = f"players.{match_info_of(game.world).total_names[column]}"
+    return Verdict(0, game.tick, field, None, recorded.item(seat, column), simulated.item(seat, column))
 
 
 def _read_command(entry: Any) -> tuple[int, CommandRecord]:
