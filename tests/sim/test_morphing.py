@@ -250,6 +250,12 @@ def test_an_upgrade_needs_only_the_extra_supply_and_holds_it_from_the_start(game
     assert (sorted(grubs.prefab), me.supply_used) == (["brute", "grub", "grub"], 4)
 
 
+def test_training_what_is_only_an_upgrade_says_what_to_upgrade(game):
+    me = game.view("blue")
+    assert me.train("brute").reason == "Brute is not trained, but is an upgrade of Grub"
+    assert me.train("grub").reason == "No finished building offers Grub"  # a mortar becomes one too
+
+
 def test_a_queue_that_the_new_prefab_does_not_offer_is_refunded(game):
     keep = game.spawn("keep", at=(5.5, 5.5), player="blue")
     assert game.view("blue").train("grub")

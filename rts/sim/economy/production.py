@@ -21,6 +21,7 @@ from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
 from rts.sim.economy.accounts import Price
+from rts.sim.morphing import lineage
 
 QUEUE_LENGTH = 8
 EMPTY = -1
@@ -59,7 +60,7 @@ def can_produce(world: World, player: int, item: int, among: Array | None = None
     catalog = world.catalog
     rows = _candidates(world, player, item, among)
     if not len(rows):
-        return CommandResult(f"No finished building offers {catalog.title(item)}")
+        return CommandResult(_why_nothing_offers(world, item))
     if catalog.is_research(item):
         finished, coming = accounts.tally(world, player)
         if finished[item] or coming[item]:
@@ -154,6 +155,13 @@ def active_items(world: World) -> tuple[Array, Array, Array]:
     rows = producers[world.units.production_due[producers] < math.inf]
     ticks = np.maximum(_ticks_in_hand(world, rows), 1)
     return rows, world.units.production_due[rows] - ticks, ticks
+
+
+def _why_nothing_offers(world: World, item: int) -> str:
+    catalog = world.catalog
+    if not catalog.makers[item].any() and (sources := lineage.sources(world, item)):
+        return f"{catalog.title(item)} is not trained, but is an upgrade of {catalog.title(sources[0])}"
+    return f"No finished building offers {catalog.title(item)}"
 
 
 def _candidates(world: World, player: int, item: int, among: Array | None) -> Array:

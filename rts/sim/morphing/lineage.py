@@ -16,3 +16,11 @@ def descendants(world: World, item: int) -> list[int]:
         if isinstance(morph := catalog.prefabs[kind].get(Morph), Morph):
             reached += [new for new in map(catalog.kind, morph.choices) if new != kind and new not in reached[1:]]
     return reached[1:]
+
+
+@cached(keep=_MOST_KEPT)
+def sources(world: World, item: int) -> list[int]:
+    """The kinds that can be told to become an item in one step."""
+    catalog = world.catalog
+    morphs = enumerate(prefab.get(Morph) for prefab in catalog.prefabs)
+    return [kind for kind, morph in morphs if isinstance(morph, Morph) and item in map(catalog.kind, morph.choices)]
