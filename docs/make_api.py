@@ -20,8 +20,12 @@ HANDED_OUT = {
     "rts.sim.prediction.fights": ["Prediction"],
     "rts.api.areas": ["Areas"],
     "rts.api.influence": ["InfluenceMap"],
-    "rts.api.scenario": ["Random"],
+    "rts.api.scenario": ["Objective", "Random"],
     "rts.sim.core.result": ["CommandResult"],
+    "rts.api.bases": ["Base"],
+    "rts.api.team": ["Ping", "Gift"],
+    "rts.ai.inspector": ["Inspector", "Decision"],
+    "rts.match.replay.resimulate": ["Verdict"],
 }
 """Classes that scripts are given, and so never import."""
 ENVIRONMENTS = {
