@@ -105,3 +105,16 @@ def test_a_spent_brawler_leaves_the_fight_to_the_fresh(handled):
     run_until(game, lambda: red.since_hit[0] < 1, 10)
     game.run(4)
     assert bool(spent) == handled
+
+
+@pytest.mark.parametrize(("gun", "chaser"), [("ranger", "moth"), ("quill", "gunship")])
+def test_a_spent_gun_that_is_run_down_fires_as_much_as_one_that_stands(gun, chaser):
+    def chasers_health(handled):
+        game, spent, red = staged({gun: 1}, {chaser: 1}, handled)
+        game.spawn(gun, at=(2, 38), player="blue").hold()  # nobody is spent unless others have more health
+        spent.damage(0.7 * spent.health)
+        red.attack(spent)
+        run_until(game, lambda: not spent, 10)
+        return red.health_fraction[0]
+
+    assert chasers_health(True) <= chasers_health(False) + 0.01 < 0.9

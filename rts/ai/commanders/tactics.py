@@ -108,6 +108,10 @@ class Tactics(Behaviour):
         if (is_spent := fraction < min(self.spent, fraction.mean())).any():
             edge = np.where(own_reach < _CLOSE_QUARTERS, _MELEE_EDGE, _EDGE)
             flees |= is_spent & (foes.count((harm > 0) & (foes.gap < foes.attack_range + edge)) > 0)
+        if flees.any():  # a gun with a target leaves only between shots, or it would be run down without firing
+            has_target = (reach >= _CLOSE_QUARTERS) & (foes.count((foes.advantage > 0) & (foes.gap <= own_reach)) > 0)
+            kites |= flees & has_target & (free_for > _SHORTEST_STEP)
+            flees &= ~has_target
         seconds = np.where(flees, np.maximum(free_for, 0.5), kites * free_for)
         return np.minimum(units.speed * seconds, _STEP)
 
