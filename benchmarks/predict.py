@@ -3,7 +3,8 @@
     python benchmarks/predict.py [FIGHTS]                       check it on fights that it was not fitted on
     python benchmarks/predict.py [FIGHTS] --fit [--keep FILE]   print new numbers for rts/sim/prediction/fights.py
 
-With `--handled`, the first army has the `tactics` behaviour, and `--fit` changes only the numbers for that.
+With `--handled`, the first army has the `tactics` behaviour, and in two fights of three the second has it too. `--fit`
+then changes only the numbers for that.
 A fight is between two random armies of one to four prefabs, which attack-move at each other. One is worth from half to
 twice as much as the other. Most are of shipped units, with random research and wounds; some have a hero, some have
 high ground, and a quarter are of units with random numbers, as a mod might have.
@@ -30,7 +31,7 @@ SIDES = ("a", "b")
 SIZE = 64
 FIRST_CHECK_SEED = 1_000_000  # the fit uses the seeds from 0
 FIGHTS_A_SCENE = 20
-HANDLING = ("handling", "footwork", "stutter")
+HANDLING = ("footwork", "stutter", "healer_focus", "rotation", "chasing")
 
 
 class Fight(NamedTuple):
@@ -76,7 +77,8 @@ def arena(number: int, is_handled: bool = False) -> tuple[str, rts.Game, list[st
     sort = ("shipped", "modded", "shipped", "hill", "shipped", "modded", "shipped", "hero")[number % 8]
     scene = {"map": {"size": [SIZE, SIZE]}, "players": {side: {} for side in SIDES}, "victory": "none"}
     if is_handled:
-        scene["players"]["a"] = {"commander": {"behaviours": ["tactics"], "think_every": 1}}
+        for side in SIDES if number % 3 else SIDES[:1]:
+            scene["players"][side] = {"commander": {"behaviours": ["tactics"], "think_every": 1}}
     if sort == "modded":
         scene["prefabs"] = {f"mod_{index}": random_prefab(random) for index in range(8)}
     if sort == "hill":
@@ -135,7 +137,8 @@ def stage(sort: str, game: rts.Game, names: list[str], seed: int) -> Fight | Non
     game.step()
     armies = [game.units.owned_by(side) for side in SIDES]
     ours, theirs = (forces.of_units(game.world, 0, army._rows) for army in armies)
-    ours[:, columns.HANDLED] = "tactics" in game.view("a").behaviours
+    for table, side in zip((ours, theirs), SIDES, strict=True):
+        table[:, columns.HANDLED] = "tactics" in game.view(side).behaviours
     full = [army.health[army.armed].sum() for army in armies]
     for turn in range(40):
         if not all(army.armed.any() for army in armies):

@@ -64,18 +64,21 @@ class Planning(Geography):
         """
         return SeenUnits(self._world, last_seen.known(self._world, self._team))
 
-    def predict(self, ours: Force, theirs: Force, *, handled: bool = False) -> Prediction:
+    def predict(self, ours: Force, theirs: Force, *, handled: bool = False, theirs_handled: bool = False) -> Prediction:
         """What would come of two forces meeting head on, and fighting to the end: `me.predict(a, b).win`.
 
         A force is a selection, a squad, sightings, `last_seen` or `enemy_buildings` or a part of those, counts such as
         `{"ranger": 8}`, or a list of any of these. Counts in `ours` have the player's research. With `handled`, its
-        guns focus their fire and step back between shots, as the `tactics` behaviour has them do.
+        guns focus their fire and step back between shots, as the `tactics` behaviour has them do. `theirs_handled`
+        says the same of the other force.
         """
         world = self._world
         first = predicting.table_of(world, self._team, ours, self._player)
         second = predicting.table_of(world, self._team, theirs, None)
         if handled:
             first[:, columns.HANDLED] = 1
+        if theirs_handled:
+            second[:, columns.HANDLED] = 1
         return fights.predict(first, second, world.catalog.bonus)
 
     def roll(self, name: str) -> float:

@@ -26,6 +26,16 @@ def test_tanks_beat_brawlers_only_by_backing_away_and_the_prediction_knows(handl
     assert bool(blue) == handled
 
 
+@pytest.mark.parametrize("handled", [False, True])
+def test_the_prediction_is_the_same_from_the_side_of_those_who_are_kited(handled):
+    tanks, brawlers = {"tank": 4}, {"brawler": 7}
+    game, _, _ = staged(tanks, brawlers, handled)
+    kiting = game.view("blue").predict(tanks, brawlers, handled=handled)
+    chasing = game.view("red").predict(brawlers, tanks, theirs_handled=handled)
+    assert chasing.win == pytest.approx(1 - kiting.win)
+    assert chasing.ours_left == pytest.approx(kiting.theirs_left)
+
+
 def test_guns_turn_on_the_healers():
     def medics_left(handled):
         game, _, red = staged({"tank": 4}, {"tank": 2, "medic": 4}, handled)

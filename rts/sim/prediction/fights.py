@@ -38,9 +38,11 @@ MODEL = Model(
     air_splash=1.98,
     bunching=0.214,
     stuns=0.49,
-    handling=0.1,
-    footwork=1.5,
-    stutter=0.2,
+    footwork=0.809,
+    stutter=0.433,
+    healer_focus=0.127,
+    rotation=0.336,
+    chasing=0.0745,
 )
 SHARPNESS = (4.90, 0.83)
 """The log-odds of a win are `a * lead + b * lead ** 3`, where the lead is the difference in the health that is left."""

@@ -57,7 +57,6 @@ _FIRST_STEP = 0.4  # seconds
 _STEP_GROWTH = 1.04  # later steps are longer, so that a slow fight ends too
 _MOST_STEPS = 90
 _SPELL_RANGE = 6.0
-_CLOSE_QUARTERS = 2.0  # handling does nothing for a weapon with less range
 _TINY = 1e-9
 
 
@@ -91,9 +90,11 @@ class Model(NamedTuple):
     air_splash: float  # the splash against flyers, as a share of that on the ground
     bunching: float  # how much more a splash hits of units with no range, which bunch
     stuns: float
-    handling: float  # the fire that is lost against guns that are handled
-    footwork: float  # and besides, against those that have the longer weapon and back away as they fire
-    stutter: float  # the share of that for one that has to stop for each shot
+    footwork: float  # the share of its speed at which a handled gun backs away from a shorter one, as it fires
+    stutter: float  # the same, for one that has to stop for each shot
+    healer_focus: float  # how much an unarmed unit is shot by those that are handled
+    rotation: float  # how much more is healed of those that are handled, since the hurt step back
+    chasing: float  # the fire that is lost against a handled unit, by a weapon that has little range
 
 
 @unchecked_kernel
@@ -175,22 +176,13 @@ def _find_rates(groups: Floats2, count: int, bonus: Floats2, model: Model, rates
             rate = hit / groups[a, COOLDOWN] / (1 + waste * hit / groups[v, MAX_HEALTH])
             if groups[v, KITES] and groups[v, SPEED] > groups[a, SPEED] and groups[v, RANGE] > groups[a, RANGE]:
                 rate /= 1 + model.kiting
-            if groups[v, HANDLED] and groups[v, RANGE] >= _CLOSE_QUARTERS:
-                rate /= 1 + model.handling + _footwork(groups, a, v, model)
+            if groups[v, HANDLED] and groups[a, SPEED] > 0:
+                rate /= 1 + model.chasing / (1 + groups[a, RANGE])
             if groups[v, HEIGHT] > groups[a, HEIGHT] + 1 and not groups[a, FLYING] and not groups[v, FLYING]:
                 rate /= 1 + model.uphill
             if groups[v, CLOAKED] == SHY and not _has_detector(groups, count, groups[a, SIDE]):
                 rate /= 1 + model.ambush
             rates[a, v] = rate
-
-
-@inline
-def _footwork(groups: Floats2, a: int, v: int, model: Model) -> float:
-    """The fire that group `a` loses because group `v` backs away from it."""
-    if groups[a, SPEED] == 0 or groups[v, RANGE] <= groups[a, RANGE] + 1:
-        return 0.0
-    pace = min(groups[v, SPEED] / groups[a, SPEED], 1.0)
-    return model.footwork * pace * pace * (1.0 if groups[v, ON_THE_MOVE] else model.stutter)
 
 
 @inline
@@ -248,6 +240,8 @@ def _attack(
             continue
         way = max(nearest - groups[a, RANGE], 0.0)
         groups[a, STEP] = min(way, groups[a, SPEED] * step)
+        if groups[a, HANDLED] and way == 0:
+            groups[a, STEP] = -_step_back(groups, a, foes, foes_end, model, rates, step)
         is_on |= groups[a, SPEED] > 0 or way == 0
         firing = step - (way / groups[a, SPEED] if groups[a, SPEED] > 0 else step * (way > _TINY))
         if firing > 0:
@@ -258,6 +252,18 @@ def _attack(
                 shooters *= model.too_close
             _fire(groups, a, foes, foes_end, bonus, model, rates, nearest, shooters * firing)
     return is_on
+
+
+@inline
+def _step_back(groups: Floats2, a: int, foes: int, foes_end: int, model: Model, rates: Floats2, step: float) -> float:
+    """How far a handled group backs away from those that are coming at it with shorter weapons."""
+    room = 0.0
+    for v in range(foes, foes_end):
+        is_chasing = groups[v, ALIVE] > 0 and groups[v, SPEED] > 0 and rates[v, a] > 0
+        if is_chasing and groups[v, RANGE] < groups[a, RANGE] - 1:
+            room = max(room, groups[a, RANGE] - _gap(groups, a, v))
+    share = model.footwork if groups[a, ON_THE_MOVE] else model.stutter
+    return min(room, share * groups[a, SPEED] * step)
 
 
 @inline
@@ -300,6 +306,7 @@ def _fire(
 ) -> None:
     """Spread `effort`, in shooters times seconds, over the targets. The last row of `rates` has their numbers."""
     shares = rates[len(rates) - 1]
+    unarmed = model.healer_focus if groups[a, HANDLED] else model.unarmed
     total = 0.0
     for v in range(foes, foes_end):
         if shares[v] > 0:
@@ -307,7 +314,7 @@ def _fire(
             beyond = max(gap - max(groups[a, RANGE], nearest), 0.0)
             factor = bonus[int(groups[a, KIND]), int(groups[v, KIND])]
             shares[v] *= (1 + model.suitability * factor * factor) / (1 + model.nearness * (gap - nearest))
-            shares[v] *= (1.0 if groups[v, DAMAGE] > 0 else model.unarmed) / (1 + beyond * beyond)
+            shares[v] *= (1.0 if groups[v, DAMAGE] > 0 else unarmed) / (1 + beyond * beyond)
             shares[v] *= 1 + model.brawl / (1 + groups[v, RANGE])
             total += shares[v]
     for v in range(foes, foes_end):
@@ -340,7 +347,7 @@ def _suffer(groups: Floats2, first: int, end: int, model: Model, step: float) ->
     healing = 0.0
     taken = _TINY
     for g in range(first, end):
-        healing += groups[g, ALIVE] * groups[g, HEALING]
+        healing += groups[g, ALIVE] * groups[g, HEALING] * (1 + model.rotation * groups[g, HANDLED])
         taken += groups[g, TAKEN]
     healed = model.healing * healing * step / taken
     healed /= math.sqrt(1 + healed * healed / (model.healed_share * model.healed_share))
