@@ -36,14 +36,77 @@ def test_a_raider_brings_a_tower_that_covers_every_field(visitor, towers):
     assert all(me.fields.distance_to(tower).max() < me.prefabs["turret"].attack.range for tower in built)
 
 
-def test_workers_run_from_slower_guns_that_stand_behind_the_fields():
-    def survivors(dodges):
-        game, me = home("militia", settings=f", militia = {{ dodges = {dodges}, every = 1 }}")
-        red(game, "tank", 2, (8.4, 20)).hold()
-        game.run(12)
+@pytest.mark.parametrize("place", [(8.4, 20), (10, 13), (10, 27), (19, 12.5)])
+def test_workers_keep_out_of_the_range_of_guns_and_go_back_when_those_have_gone(place):
+    def survivors(*behaviours):
+        game, me = home("gather", *behaviours)
+        tanks = red(game, "tank", 2, place)
+        tanks.hold()
+        game.run(30)
+        tanks.kill()
+        game.run(8)
+        assert len(me.workers.doing("gather")) == len(me.workers)
         return len(me.workers)
 
-    assert survivors("true") >= 7 and survivors("false") <= 4
+    assert survivors("evade") == 8 and survivors() <= 6
+
+
+def test_workers_outrun_slower_guns_that_follow_them():
+    game, me = home("gather", "evade")
+    tanks = red(game, "tank", 2, (4, 20))
+    for _ in range(10):
+        tanks.attack(me.workers.closest_to(tanks.center))
+        game.run(1)
+    assert len(me.workers) == 8
+
+
+def test_workers_do_not_run_from_what_cannot_shoot_them():
+    game, me = home("gather", "evade")
+    red(game, "airlifter", 1, (12, 20)), red(game, "medic", 1, (10, 20))
+    game.run(5)
+    assert len(me.workers.doing("gather")) == 8
+
+
+@pytest.mark.parametrize(("raiders_at", "leaves"), [((11, 20), True), ((21.5, 17), False)])
+def test_workers_leave_for_another_base_only_if_the_way_is_clear(raiders_at, leaves):
+    game, me = home("militia")
+    game.spawn("base", at=(50, 14), player="blue"), game.spawn("field", at=(44, 10))
+    red(game, "gunship", 4, raiders_at).set_stance("passive")
+    game.run(3)
+    assert (me.workers.destination[:, 0] > 40).any() == leaves
+
+
+def test_a_foundation_that_has_just_been_cancelled_gets_no_more_hands():
+    game, me = home("hasten", credits=400, settings=", hasten = { every = 0 }")
+    me.build("base", at=(30, 20))
+    run_until(game, lambda: me.buildings.unfinished and me.time % 1 == 0, 30)
+    me.buildings.unfinished.cancel()
+    game.run(2)
+    assert me.count("base") == 1 and not me.workers.doing("repair")
+
+
+def test_workers_do_not_chase_what_is_faster():
+    game, me = home("militia")
+    mite = red(game, "mite", 1, (28, 16))
+    mite.set_stance("passive")
+    mite.patrol((28, 24))
+    game.run(6)
+    assert len(me.workers.doing("gather")) == 8
+
+
+@pytest.mark.parametrize(("raiders", "guards", "is_kept"), [(4, 0, False), (1, 6, True)])
+def test_a_foundation_that_cannot_be_saved_is_cancelled_for_most_of_its_price(raiders, guards, is_kept):
+    game, me = home("salvage", "hasten", credits=400)
+    me.workers.stop()
+    me.build("base", at=(40, 20))
+    run_until(game, lambda: me.buildings.unfinished.health.sum() > 900, 60)
+    credits = me.credits
+    if guards:
+        game.spawn("tank", guards, at=(36, 26), player="blue")
+    red(game, "tank", raiders, (46, 20)).attack(me.buildings.unfinished)
+    game.run(4)
+    assert me.count("base") == 1 + is_kept
+    assert is_kept or me.credits > credits + 200
 
 
 def test_walkers_do_not_follow_a_flyer_away_from_home():

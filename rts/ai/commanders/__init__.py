@@ -10,6 +10,7 @@ from rts.ai.commanders.counter import Counter
 from rts.ai.commanders.defence import Fortify, Guard
 from rts.ai.commanders.detection import Detect, Escort
 from rts.ai.commanders.economy import AddSupply, Build, Gather, Repair, TrainWorkers, Upgrade
+from rts.ai.commanders.evading import Evade
 from rts.ai.commanders.evolving import Evolve
 from rts.ai.commanders.expansion import Expand, Settle
 from rts.ai.commanders.harassment import Ferry, Harass, HuntWorkers
@@ -19,6 +20,7 @@ from rts.ai.commanders.micro import Concentrate, PullBack, StutterStep
 from rts.ai.commanders.militia import Militia
 from rts.ai.commanders.mustering import Muster
 from rts.ai.commanders.raid_defence import KeepCourse, Shelter
+from rts.ai.commanders.salvage import Salvage
 from rts.ai.commanders.scouting import Recon
 from rts.ai.commanders.surrender import Concede
 from rts.ai.commanders.tactics import Tactics
@@ -70,4 +72,6 @@ COMMANDER_BEHAVIOURS = (
     Tactics,
     Shelter,
     KeepCourse,
+    Evade,
+    Salvage,
 )

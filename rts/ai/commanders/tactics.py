@@ -7,15 +7,18 @@ from rts.ai.commanders.army_queries import BODY, LONGEST_STEP, at_command
 from rts.ai.commanders.forces import ARMOUR
 
 _CLOSE_QUARTERS = 2.0  # a weapon with less range cannot keep its distance, and has few targets to choose from
-_LUNGE = 0.7  # how far such a soldier steps for a better one
+_LUNGE = 1.6  # how far such a soldier steps for a better one
 _LOOK = 8.0  # the gap within which it always takes an enemy into account
+_SEARCH = 13.0  # and the same for a soldier that has only a harmless building to hit
 _STEP = 0.9 * LONGEST_STEP  # the longest that it orders
 _SHORTEST_STEP = 0.25  # seconds of reloading that are worth using
 _EDGE = 0.5  # how far beyond an enemy's range a spent soldier keeps
 _MELEE_EDGE = 1.2  # the same in close quarters, where the enemy is only a step away
 _AT_POST = 1.5  # how near its place a healer has to be
 _CARE = 20.0  # tiles: a healer prefers a patient this much nearer as much as one that is nearly dead
-_STROLL = 0.2  # a factor on a unit that is further off, for a soldier that has only a building to hit
+_STROLL = 0.2  # a factor on a unit or a tower that is further off, for a soldier that has only a building to hit
+_HARMLESS = 0.35  # a factor on a gun that cannot hit the soldier who is choosing
+_SPARE_HITS = 3.0  # those that others are likely to waste on a target, which makes a dying one less of a prize
 _AHEAD = np.array([[1.0], [0.7], [0.7], [0.0], [0.0]])  # the ways that a step may turn: straight on, and then
 _ASIDE = np.array([[0.0], [0.7], [-0.7], [1.0], [-1.0]])  # further and further to each side
 
@@ -28,7 +31,7 @@ class Tactics(Behaviour):
 
     reach: float = setting(2.5, "how far a heavy gun steps forward for a better target")
     heavy: float = setting(12.0, "the damage a hit that makes a gun heavy; a lighter one would lose too many shots")
-    support: float = setting(35.0, "the damage a second that an unarmed soldier is taken to be worth")
+    support: float = setting(18.0, "the damage a second that an unarmed soldier is taken to be worth")
     margin: float = setting(3.0, "how near the edge of an enemy's range is too near")
     doom: float = setting(3.0, "a hurt soldier steps back when those who are shooting it need only this many seconds")
     hurt: float = setting(0.5, "the share of its health at which it is hurt", most=1)
@@ -44,11 +47,13 @@ class Tactics(Behaviour):
     def execute(self, me: View) -> None:
         units = me.army
         units = units[units.nearest_enemy.exists & at_command(units) & ~units.morphing]
-        foes = units.enemies_within(np.maximum(units.attack_range + self.reach, _LOOK), bounded=True)
+        is_wasted = units.target.is_building & ~units.target.armed
+        look = np.maximum(units.attack_range + self.reach, np.where(is_wasted, _SEARCH, _LOOK))
+        foes = units.enemies_within(look, bounded=True)
         if not foes:
             return
         fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
-        targets = self._targets(units, foes, fire)
+        targets = self._targets(units, foes, fire, is_wasted)
         harm = fire * foes.threat
         is_near = (harm > 0) & (foes.gap < foes.attack_range + self.margin)
         steps = self._steps(units, foes, harm, is_near)
@@ -81,16 +86,18 @@ class Tactics(Behaviour):
             steps = _directions(ways) * np.minimum(lengths, _STEP)[:, None]
             healers[goes].move((here + steps)[goes])
 
-    def _targets(self, units: Units, foes: Records, fire: Array) -> Sightings:
+    def _targets(self, units: Units, foes: Records, fire: Array, is_wasted: Array) -> Sightings:
         """For each soldier, the enemy whose death takes the most off the field for each shot."""
         reach = units.attack_range[foes.unit]
-        worth = np.where(foes.armed, fire, self.support * (foes.speed > 0)) + 0.1
+        worth = (
+            np.where(foes.armed, fire * np.where(foes.threat > 0, 1, _HARMLESS), self.support * (foes.speed > 0)) + 0.1
+        )
         walk = np.maximum(foes.gap - reach, 0.0)
         stride = (self.reach * (units.attack_damage >= self.heavy))[foes.unit]
         ease = np.where(reach < _CLOSE_QUARTERS, (walk <= _LUNGE) / (1 + 2 * walk), (walk <= stride) / (1 + walk))
-        is_wasted = units.target.is_building & ~units.target.armed
-        ease = np.maximum(ease, is_wasted[foes.unit] * (foes.speed > 0) * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
-        return foes.best((foes.advantage > 0) * ease * worth / foes.hits_to_kill, overkill=False)
+        is_worth_a_walk = is_wasted[foes.unit] & (foes.armed | (foes.speed > 0))
+        ease = np.maximum(ease, is_worth_a_walk * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
+        return foes.best((foes.advantage > 0) * ease * worth / (foes.hits_to_kill + _SPARE_HITS))
 
     def _steps(self, units: Units, foes: Records, harm: Array, is_near: Array) -> Array:
         """How far each is to step back."""

@@ -107,7 +107,8 @@ class Hasten(Behaviour):
     def execute(self, me: View) -> None:
         self.looks_at = me.time + self.every
         sites = me.buildings.unfinished
-        sites = sites[~sites.get("building", "grows").astype(bool)]
+        is_cancelled = sites.get("building", "progress") < 0  # it is still there until the end of the tick
+        sites = sites[~sites.get("building", "grows").astype(bool) & ~is_cancelled]
         busy = me.workers.doing("repair").destination
         for site in sites:
             left = site.get("cost", "time")[0] * (1 - site.get("building", "progress")[0])
