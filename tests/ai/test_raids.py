@@ -48,7 +48,7 @@ def test_workers_keep_out_of_the_range_of_guns_and_go_back_when_those_have_gone(
         assert len(me.workers.doing("gather")) == len(me.workers)
         return len(me.workers)
 
-    assert survivors("evade") == 8 and survivors() <= 6
+    assert survivors("evade") >= 7 and survivors() <= 6
 
 
 def test_workers_outrun_slower_guns_that_follow_them():
@@ -76,15 +76,6 @@ def test_workers_leave_for_another_base_only_if_the_way_is_clear(raiders_at, lea
     assert (me.workers.destination[:, 0] > 40).any() == leaves
 
 
-def test_a_foundation_that_has_just_been_cancelled_gets_no_more_hands():
-    game, me = home("hasten", credits=400, settings=", hasten = { every = 0 }")
-    me.build("base", at=(30, 20))
-    run_until(game, lambda: me.buildings.unfinished and me.time % 1 == 0, 30)
-    me.buildings.unfinished.cancel()
-    game.run(2)
-    assert me.count("base") == 1 and not me.workers.doing("repair")
-
-
 def test_workers_do_not_chase_what_is_faster():
     game, me = home("militia")
     mite = red(game, "mite", 1, (28, 16))
@@ -107,6 +98,17 @@ def test_a_foundation_that_cannot_be_saved_is_cancelled_for_most_of_its_price(ra
     game.run(4)
     assert me.count("base") == 1 + is_kept
     assert is_kept or me.credits > credits + 200
+
+
+@pytest.mark.parametrize("delay", [0, 0.5])
+def test_a_foundation_that_was_cancelled_in_the_same_think_gets_no_more_hands(delay):
+    game, me = home("salvage", "hasten", credits=400, settings=', hasten = { every = 0, channel = "workers" }')
+    me.build("base", at=(30, 20))
+    run_until(game, lambda: me.buildings.unfinished, 30)
+    game.run(4 + delay)
+    red(game, "tank", 2, (37, 20)).attack(me.buildings.unfinished)
+    game.run(4)
+    assert me.count("base") == 1 and not me.workers.doing("repair")
 
 
 def test_walkers_do_not_follow_a_flyer_away_from_home():

@@ -39,7 +39,7 @@ def test_the_prediction_is_the_same_from_the_side_of_those_who_are_kited(handled
 def test_guns_leave_a_harmless_building_for_the_tower_that_is_shooting_them():
     game, blue, _ = staged({"ranger": 8}, {"depot": 1})
     game.run(5)
-    tower = game.spawn("turret", at=blue.center + (1, 8), player="red")
+    tower = game.spawn("turret", at=np.add(blue.center, (1, 8)), player="red")
     game.run(3)
     assert (blue.target.prefab == "turret").all() and tower.health_fraction[0] < 0.9
 
