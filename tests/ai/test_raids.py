@@ -111,6 +111,15 @@ def test_a_foundation_that_was_cancelled_in_the_same_think_gets_no_more_hands(de
     assert me.count("base") == 1 and not me.workers.doing("repair")
 
 
+def test_builders_leave_a_foundation_to_raiders_and_no_others_are_sent():
+    game, me = home("gather", "evade", "hasten", credits=400)
+    me.build("base", at=(45, 20))
+    run_until(game, lambda: me.buildings.unfinished, 30)
+    red(game, "tank", 2, (45, 29)).move((45, 24))
+    game.run(20)
+    assert len(me.workers) == 8 and not me.workers.doing("repair")
+
+
 def test_walkers_do_not_follow_a_flyer_away_from_home():
     def strayed(*behaviours):
         game, _ = home("gather", *behaviours)

@@ -44,6 +44,15 @@ def test_guns_leave_a_harmless_building_for_the_tower_that_is_shooting_them():
     assert (blue.target.prefab == "turret").all() and tower.health_fraction[0] < 0.9
 
 
+def test_guns_do_not_follow_a_worker_round_under_a_tower():
+    game, blue, worker = staged({"ranger": 6}, {"worker": 1})
+    tower = game.spawn("turret", at=(58, 26.5), player="red")
+    worker.move((78, 20))
+    blue.attack(worker)
+    game.run(6)
+    assert "worker" not in blue.target.prefab and tower.health_fraction[0] < 0.8
+
+
 def test_guns_turn_on_the_healers():
     def medics_left(handled):
         game, _, red = staged({"tank": 4}, {"tank": 2, "medic": 4}, handled)

@@ -31,7 +31,10 @@ class Evade(Behaviour):
 
     def execute(self, me: View) -> None:
         fled = self.fled.doing("move") | self.fled.doing("hold") if self.fled else me.workers[:0]
-        workers = me.workers.doing("gather") | me.workers.idle | fled
+        builders = me.workers.doing("repair")
+        towers = me.buildings.having("attack")
+        builders = builders[~near(builders.destination, towers.position, 1)]  # a tower is worth the risk
+        workers = me.workers.doing("gather") | me.workers.idle | builders | fled
         running = self._run(me, workers) if me.enemies else workers[:0]
         waiting = fled - running
         self.fled = (running | (waiting - self._resume(me, waiting))) or None

@@ -18,6 +18,7 @@ _AT_POST = 1.5  # how near its place a healer has to be
 _CARE = 20.0  # tiles: a healer prefers a patient this much nearer as much as one that is nearly dead
 _STROLL = 0.2  # a factor on a unit or a tower that is further off, for a soldier that has only a building to hit
 _HARMLESS = 0.35  # a factor on a gun that cannot hit the soldier who is choosing
+_BAIT = 3.0  # a target is not worth chasing under a tower that does this many times its damage
 _SPARE_HITS = 3.0  # those that others are likely to waste on a target, which makes a dying one less of a prize
 _AHEAD = np.array([[1.0], [0.7], [0.7], [0.0], [0.0]])  # the ways that a step may turn: straight on, and then
 _ASIDE = np.array([[0.0], [0.7], [-0.7], [1.0], [-1.0]])  # further and further to each side
@@ -52,7 +53,7 @@ class Tactics(Behaviour):
         foes = units.enemies_within(look, bounded=True)
         if not foes:
             return
-        fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
+        fire = _fire(foes)
         targets = self._targets(units, foes, fire, is_wasted)
         harm = fire * foes.threat
         is_near = (harm > 0) & (foes.gap < foes.attack_range + self.margin)
@@ -89,13 +90,15 @@ class Tactics(Behaviour):
     def _targets(self, units: Units, foes: Records, fire: Array, is_wasted: Array) -> Sightings:
         """For each soldier, the enemy whose death takes the most off the field for each shot."""
         reach = units.attack_range[foes.unit]
-        worth = (
-            np.where(foes.armed, fire * np.where(foes.threat > 0, 1, _HARMLESS), self.support * (foes.speed > 0)) + 0.1
-        )
+        danger = fire * np.where(foes.threat > 0, 1, _HARMLESS)
+        worth = np.where(foes.armed, danger, self.support * (foes.speed > 0)) + 0.1
         walk = np.maximum(foes.gap - reach, 0.0)
         stride = (self.reach * (units.attack_damage >= self.heavy))[foes.unit]
         ease = np.where(reach < _CLOSE_QUARTERS, (walk <= _LUNGE) / (1 + 2 * walk), (walk <= stride) / (1 + walk))
         is_worth_a_walk = is_wasted[foes.unit] & (foes.armed | (foes.speed > 0))
+        is_covering = (foes.speed == 0) & (foes.threat > 0) & (foes.gap < foes.attack_range)
+        if is_covering.any():  # nobody is to follow a worker round under a tower
+            is_worth_a_walk |= is_covering & (fire > _BAIT * _fire(units.target)[foes.unit])
         ease = np.maximum(ease, is_worth_a_walk * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
         return foes.best((foes.advantage > 0) * ease * worth / (foes.hits_to_kill + _SPARE_HITS))
 
@@ -121,6 +124,11 @@ class Tactics(Behaviour):
             flees &= ~has_target
         seconds = np.where(flees, np.maximum(free_for, 0.5), kites * free_for)
         return np.minimum(units.speed * seconds, _STEP)
+
+
+def _fire(foes: Records | Sightings) -> Array:
+    """The damage a second of each."""
+    return foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
 
 
 def _away_from(units: Units, foes: Records, harm: Array) -> Array:

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 
-from rts import Behaviour, ResearchToBuy, SupplyToAdd, TechTree, View, saved, setting
-from rts.ai.commanders.army_queries import army_supply, inland, on_beat
+from rts import Behaviour, ResearchToBuy, SupplyToAdd, TechTree, Units, View, saved, setting
+from rts.ai.commanders.army_queries import BASE, army_supply, around, fighters, inland, on_beat
 from rts.ai.commanders.purchases import lacks_other_resource, order
 from rts.ai.commanders.roles import own_research, own_supply
 
@@ -114,5 +114,10 @@ class Hasten(Behaviour):
             left = site.get("cost", "time")[0] * (1 - site.get("building", "progress")[0])
             seconds = (site.armed[0] and self.tower_seconds) or self.seconds
             lacking = max(round(left / seconds), 1) - (busy == site.position).all(axis=1).sum()
-            if lacking > 0 and site.since_hit[0] > self.every:
+            if lacking > 0 and site.since_hit[0] > self.every and (site.armed[0] or not _is_watched(me, site)):
                 me.workers.doing("gather").repair(site, count=min(int(lacking), len(me.workers) // 4 + 1))
+
+
+def _is_watched(me: View, site: Units) -> bool:
+    """Whether enemy soldiers are near enough to shoot whoever comes to help."""
+    return bool(fighters(around(me.enemies, site.center, BASE)).armed.any())
