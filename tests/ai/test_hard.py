@@ -134,6 +134,16 @@ def test_fortify_answers_a_stronger_army_with_a_tower():
     run_until(game, lambda: me.count("turret"), 3)
 
 
+@pytest.mark.parametrize(("kind", "towers"), [("mite", 1), ("ranger", 0)])
+def test_fortify_needs_less_of_a_threat_from_a_swift_army_though_its_own_is_as_swift(kind, towers):
+    game, me = commanded("fortify", settings=", fortify = { below = 0.2 }", credits=150)
+    blue(game, "barracks"), blue(game, "worker", at=(12, 14)), blue(game, "spotter_drone", at=(46, 10))
+    blue(game, kind, 11), red(game, kind, 14, at=(52, 10)).set_stance("passive")
+    assert 0.2 < odds(me, {kind: 11}, {kind: 14}) < 0.4
+    game.run(6)
+    assert me.count("turret") == towers
+
+
 def test_militia_beats_a_worker_rush_and_goes_back_to_work():
     game, me = commanded("militia", "gather")
     workers, rush = blue(game, "worker", 8), red(game, "worker", 5, at=(25, 10))

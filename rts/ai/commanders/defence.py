@@ -38,13 +38,12 @@ _FEW = 3
 _SHORT_OF = 3.0  # tiles from a building's centre
 _CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
-_FIRM = 4.0  # seconds for which a decision colours the next
 _FIRST_BLOW = 95.0  # until this time, it guesses only after it has seen signs of a rush
 _FIRST_CLOAKS = 70.0  # or until this, if the enemy can have cloaks; no detector comes sooner than a tower
 _SWIFT = 3.5  # tiles a second: soldiers this fast are such a sign
 _WARNING = 20.0  # seconds that it takes to pay for a tower and build it
 _IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
-_SURE_TO_FIGHT = 0.2  # the better odds that it wants against a swift army, which its own cannot keep away from
+_SURE_TO_FIGHT = 0.2  # the better odds that it wants against a swift army, which neither workers nor soldiers escape
 _NO_DOUBT = 0.7  # the odds at which it does without a first tower, which is also its first detector
 _REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
 _SHUNNED = 60.0  # seconds for which it builds no tower where one has fallen
@@ -62,7 +61,6 @@ class Guard(Behaviour):
     enough: float = setting(0.85, "the odds at which it sends no more", most=1)
     dares: float = setting(0.45, "the odds below which it waits", most=1)
     stands: float = setting(0.0, "if above 0, an army that is worth more never waits, since it would be penned in")
-    firmness: float = setting(0.0, "how far the odds have to turn before it takes back a sortie or a wait", most=1)
     allies: bool = setting(True, "it defends its allies' buildings too")
     recalls: float = setting(0.25, "it calls an army home for intruders that are worth this share of it")
     ignores_raids: bool = setting(False, "it calls no army home for flyers, which would be gone before that came")
@@ -72,8 +70,6 @@ class Guard(Behaviour):
 
     alarms: list[tuple[float, float]] = saved([], "where the intruders are, the largest group first")
     looks_at: float = saved(0.0)
-    is_waiting: bool = saved(False, "what it last decided")
-    decided_at: float = saved(-_FIRM)
 
     def on_think(self, me: View) -> None:
         if me.time >= self.looks_at and me.army:
@@ -141,22 +137,18 @@ class Guard(Behaviour):
         is_among_workers = near(there[None], me.buildings.having("dropoff").position, _AMONG_WORKERS)[0]
         is_engaged = (troops.target.exists | (troops.since_hit < 2)).sum() > len(troops) / 4
         needed = (self.dares if is_among_workers else self.dares + _SORTIE) - _COMMITTED * is_engaged
-        bias = self.firmness * (me.time < self.decided_at + _FIRM) * (1 if self.is_waiting else -1)
-        self.decided_at = me.time
-        self.is_waiting = False
         is_cornered = distance(there, stand) < _CLOSE * (1.6 if is_engaged and len(troops) > _FEW else 1.0)
         is_last_stand = is_cornered and not known_towers(me).within(there, BODY)
         is_here = len(around(troops, there, _IN_TIME)) > len(troops) / 2
         is_last_stand |= is_here and 0 < self.stands < worth(me, census(troops))
-        if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed + bias:
+        if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
             send(troops, there, 4)
-        elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE + bias:
+        elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE:
             middle = heart(troops)  # together they are enough, so they go together
             body = around(troops, middle, 1.5 * BODY)
             send(body, there, 4)
             send(troops - body, middle)
         else:
-            self.is_waiting = True
             away = troops.distance_to(stand)
             is_clear = away < distance(there, stand) - 3  # they would get there before the enemy
             if self.stands:  # nobody stands idle under fire
@@ -230,9 +222,10 @@ class Fortify(Saver, Watcher):
         ours = joined(census(me.army), {self.building: towers})
         is_guessing = self.guesses and not me.count(self.building) and self.bases_seen < 2
         is_due = me.time >= (_FIRST_CLOAKS if is_guessing and may_have_cloaks(me) else _FIRST_BLOW)
-        is_guessing &= is_due or self.is_rushed or pace(me, self.known(me)) > _SWIFT
+        is_swift = pace(me, self.known(me)) > _SWIFT
+        is_guessing &= is_due or self.is_rushed or is_swift
         theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
-        below = self.below + _SURE_TO_FIGHT * self.is_swift(me, census(me.army))
+        below = self.below + _SURE_TO_FIGHT * (is_swift or self.is_swift(me, census(me.army)))
         if is_guessing and is_due:
             below = _NO_DOUBT
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
