@@ -6,7 +6,7 @@ from math import fsum
 import numpy as np
 
 from rts import Array, Behaviour, PrefabName, TechTree, UnitMix, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import near, team_buildings
+from rts.ai.commanders.army_queries import damage_a_second, near, team_buildings
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import hits_flyers
 from rts.ai.commanders.purchases import lacks_other_resource
@@ -17,7 +17,7 @@ _SCATTER = 7919  # a prime, so that stepping by it visits every place in a list
 
 def strength(units: Units) -> float:
     """A rough worth in a fight: each armed unit's damage a second times its health, under a square root."""
-    return float(np.sqrt(units.health * units.attack_damage / np.maximum(units.attack_cooldown, 0.05)).sum())
+    return float(np.sqrt(units.health * damage_a_second(units)).sum())
 
 
 def size(units: Units) -> float:

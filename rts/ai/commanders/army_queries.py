@@ -9,7 +9,7 @@ from math import fsum, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rts import Array, KnownStructures, Units, View
+from rts import Array, KnownStructures, Records, Sightings, Units, View
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import Fighters
 
@@ -190,3 +190,15 @@ def travel(me: View, units: Units, goal: Array, *, queue: bool = False) -> None:
 
 def pinged_within(me: View, seconds: float) -> bool:
     return any(ping.player == me.name and ping.age < seconds for ping in me.pings)
+
+
+def damage_a_second(units: Units | Sightings | Records) -> Array:
+    """For each, before armour and bonuses."""
+    return units.attack_damage / np.maximum(units.attack_cooldown, 0.05)
+
+
+def open_ends(me: View, ends: Array, flying: Array | bool = False) -> tuple[Array, Array]:
+    """The ends of some steps, kept on the map, and for each whether a unit can be there."""
+    inside = np.clip(ends, 0.5, np.subtract(me.map_size, 0.5))
+    tiles = inside.astype(int)
+    return inside, (me.terrain[tiles[..., 1], tiles[..., 0]] | flying) & (ends == inside).all(axis=-1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rts import Array, Behaviour, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import BODY, heart, near, refuge
+from rts.ai.commanders.army_queries import BODY, heart, near, open_ends, refuge
 from rts.ai.commanders.economy import HOME_RADIUS, home_fields
 
 _LOOK = 10.0  # the gap within which a worker takes a gun into account
@@ -60,9 +60,7 @@ class Evade(Behaviour):
     def _best_hops(self, me: View, workers: Units, guns: Array) -> Array:
         """For each, the end of the short run over open ground that does most for its safety."""
         ends = workers.position[:, None] + _HOPS
-        inside = np.clip(ends, 0.5, np.subtract(me.map_size, 0.5))
-        tiles = inside.astype(int)
-        is_open = me.terrain[tiles[..., 1], tiles[..., 0]] & (ends == inside).all(axis=2)
+        inside, is_open = open_ends(me, ends)
         clearance = np.sqrt(np.square(ends[:, :, None] - guns).sum(axis=3).min(axis=2))
         soldiers = me.army[me.army.armed]
         way_left = np.sqrt(np.square(ends - (heart(soldiers) if soldiers else refuge(me))).sum(axis=2))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rts import Behaviour, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import at_command, on_beat
+from rts.ai.commanders.army_queries import at_command, damage_a_second, on_beat
 
 
 class Concentrate(Behaviour):
@@ -27,7 +27,7 @@ class Concentrate(Behaviour):
         self.orders_at = me.time + self.every
         guns = self._firing(me.army[at_command(me.army)])
         foes = guns.enemies_within(guns.attack_range + self.reach, bounded=True)
-        fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
+        fire = damage_a_second(foes)
         harm = np.where(foes.armed, fire, self.support * (foes.speed > 0))
         best = foes.best(harm / foes.hits_to_kill / (1 + (foes.gap > guns.attack_range[foes.unit])), overkill=False)
         guns = guns[best.exists]

@@ -1,7 +1,7 @@
 """Getting the price of a foundation back before the enemy destroys it."""
 
 from rts import Behaviour, Units, View, consider, setting
-from rts.ai.commanders.army_queries import BASE, BODY, around, opposition
+from rts.ai.commanders.army_queries import BASE, BODY, around, damage_a_second, opposition
 from rts.ai.commanders.forces import odds
 
 _LAST_MOMENT = 4.0  # seconds of fire: it cancels one that is this near its end, however well that is guarded
@@ -22,7 +22,7 @@ class Salvage(Behaviour):
     def execute(self, me: View) -> None:
         for site in _under_fire(me):
             foes = site.enemies_within(BASE)
-            rates = foes.threat * foes.attack_damage / foes.attack_cooldown.clip(0.05)
+            rates = foes.threat * damage_a_second(foes)
             fire = rates[foes.gap < foes.attack_range + 1].sum()
             if site.health[0] < fire * (_LAST_MOMENT if self._is_guarded(me, site) else self.lasts):
                 site.cancel()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rts import Array, Behaviour, Records, Sightings, Units, View, consider, setting
-from rts.ai.commanders.army_queries import BODY, LONGEST_STEP, at_command
+from rts.ai.commanders.army_queries import BODY, LONGEST_STEP, at_command, damage_a_second, open_ends
 from rts.ai.commanders.forces import ARMOUR
 
 _CLOSE_QUARTERS = 2.0  # a weapon with less range cannot keep its distance, and has few targets to choose from
@@ -53,7 +53,7 @@ class Tactics(Behaviour):
         foes = units.enemies_within(look, bounded=True)
         if not foes:
             return
-        fire = _fire(foes)
+        fire = damage_a_second(foes)
         targets = self._targets(units, foes, fire, is_wasted)
         harm = fire * foes.threat
         is_near = (harm > 0) & (foes.gap < foes.attack_range + self.margin)
@@ -98,7 +98,7 @@ class Tactics(Behaviour):
         is_worth_a_walk = is_wasted[foes.unit] & (foes.armed | (foes.speed > 0))
         is_covering = (foes.speed == 0) & (foes.threat > 0) & (foes.gap < foes.attack_range)
         if is_covering.any():  # nobody is to follow a worker round under a tower
-            is_worth_a_walk |= is_covering & (fire > _BAIT * _fire(units.target)[foes.unit])
+            is_worth_a_walk |= is_covering & (fire > _BAIT * damage_a_second(units.target)[foes.unit])
         ease = np.maximum(ease, is_worth_a_walk * _STROLL / (1 + np.maximum(foes.gap, 0.0)))
         return foes.best((foes.advantage > 0) * ease * worth / (foes.hits_to_kill + _SPARE_HITS))
 
@@ -126,11 +126,6 @@ class Tactics(Behaviour):
         return np.minimum(units.speed * seconds, _STEP)
 
 
-def _fire(foes: Records | Sightings) -> Array:
-    """The damage a second of each."""
-    return foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
-
-
 def _away_from(units: Units, foes: Records, harm: Array) -> Array:
     """For each unit, the direction that leads away from harm. Nearer enemies count for more."""
     x, y = (units.position[foes.unit] - foes.position).T * (harm / (1 + foes.gap * foes.gap))
@@ -146,7 +141,5 @@ def _open_ground(me: View, units: Units, steps: Array) -> Array:
     here = units.position
     ahead = steps[:, None]
     ends = here[:, None] + _AHEAD * ahead + _ASIDE * ahead[..., ::-1] * (-1, 1)
-    inside = np.clip(ends, 0.5, np.subtract(me.map_size, 0.5))
-    tiles = inside.astype(int)
-    is_open = (me.terrain[tiles[..., 1], tiles[..., 0]] | units.flying[:, None]) & (ends == inside).all(axis=2)
+    inside, is_open = open_ends(me, ends, units.flying[:, None])
     return inside[np.arange(len(here)), is_open.argmax(axis=1)]
